@@ -1,0 +1,29 @@
+const ESM_PACKAGES = ['@kubernetes/client-node', 'openid-client', 'oauth4webapi', 'jose'];
+
+const shared = {
+  transform: { '^.+\\.[tj]s$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  transformIgnorePatterns: [`/node_modules/(?!(${ESM_PACKAGES.join('|')})/)`],
+  modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.lab', '<rootDir>/.programs'],
+  moduleNameMapper: {
+    '^hypershift-constructs$': '<rootDir>/lib',
+    '^hypershift-constructs/(aws|azure|gcp)$': '<rootDir>/lib/pulumi/$1',
+    '^hypershift-constructs/(pulumi|policy)$': '<rootDir>/lib/$1',
+  },
+};
+
+const project = (displayName, folders) => ({
+  ...shared,
+  displayName,
+  testMatch: folders.map((folder) => `<rootDir>/test/${folder}/**/*.test.ts`),
+});
+
+module.exports = {
+  testTimeout: 120_000,
+  workerIdleMemoryLimit: '1GB',
+  projects: [
+    project('unit', ['lib', 'src', 'examples']),
+    project('integration', ['integration']),
+    project('e2e', ['e2e']),
+    project('long', ['long']),
+  ],
+};
