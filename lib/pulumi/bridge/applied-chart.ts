@@ -1,0 +1,45 @@
+import * as pulumi from '@pulumi/pulumi';
+import { ApiObject, Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { z } from 'zod';
+import { checkArgs } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { chartObjects } from './chart-objects';
+import type { KubernetesObject } from './kubernetes-object';
+import { Rollout } from './rollout';
+
+export interface AppliedChartArgs {
+  /** Any cdk8s chart, complete: what is added to it later is not applied. Outputs go into it through `token()`. */
+  readonly chart: Chart;
+  /**
+   * Whether to wait until workloads are ready and HostedClusters are Available.
+   * @default true
+   */
+  readonly waitForAvailable?: boolean;
+}
+
+const schema = z.strictObject({
+  chart: z.custom((value) => Chart.isChart(value), 'must be a cdk8s Chart'),
+  waitForAvailable: z.boolean().optional(),
+});
+
+/** A cdk8s chart as Pulumi resources, one for each object. */
+export class AppliedChart extends pulumi.ComponentResource {
+  private readonly rollout: Rollout;
+
+  constructor(name: string, args: AppliedChartArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`AppliedChart "${name}"`, schema, args);
+    const objects = chartObjects(args.chart);
+    super(typeToken('index', 'AppliedChart'), name, {}, opts);
+    this.rollout = new Rollout(name, { parent: this, waitForAvailable: args.waitForAvailable ?? true });
+    this.rollout.apply(objects);
+    this.registerOutputs();
+  }
+
+  /** The resource for one of the chart's objects, or for a construct that wraps one. */
+  resourceFor(construct: IConstruct): KubernetesObject {
+    const resource = this.rollout.resourceFor(ApiObject.of(construct));
+    if (!resource) throw new Error(`${construct.node.path} was not in the chart when it was applied`);
+    return resource;
+  }
+}

@@ -1,0 +1,28 @@
+import { getVersion } from '@pulumi/kubernetes/utilities';
+import * as pulumi from '@pulumi/pulumi';
+import type { Manifest } from './chart-objects';
+import { resolveTokens } from './tokens';
+
+/**
+ * One Kubernetes object of any kind. The SDK's own `CustomResource` does not do: it gives core kinds a type that the
+ * provider refuses, and leaves a Secret's data unmarked.
+ */
+export class KubernetesObject extends pulumi.CustomResource {
+  declare readonly metadata: pulumi.Output<{ name: string; namespace?: string; uid: string }>;
+  /** The live status, as it was when Pulumi stopped waiting for the object. */
+  declare readonly status: pulumi.Output<unknown>;
+
+  /** @internal */
+  constructor(name: string, manifest: Manifest, opts: pulumi.CustomResourceOptions) {
+    const inputs = resolveTokens(manifest) as Record<string, unknown>;
+    const secretFields = manifest.kind === 'Secret' ? ['data', 'stringData'] : [];
+    for (const field of secretFields) inputs[field] &&= pulumi.secret(inputs[field]);
+    const groupVersion = manifest.apiVersion.includes('/') ? manifest.apiVersion : `core/${manifest.apiVersion}`;
+    super(
+      `kubernetes:${groupVersion}:${manifest.kind}`,
+      name,
+      { status: undefined, ...inputs },
+      { version: getVersion(), additionalSecretOutputs: secretFields, ...opts },
+    );
+  }
+}

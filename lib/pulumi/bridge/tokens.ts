@@ -1,0 +1,68 @@
+import * as pulumi from '@pulumi/pulumi';
+import { createPlaceholder, hasPlaceholder, splitPlaceholders } from '../../api/placeholders';
+
+const values = new Map<string, () => pulumi.Input<string>>();
+
+/** Whether a value is known only while Pulumi deploys. */
+export function isDeferred(value: unknown): value is pulumi.Output<unknown> | Promise<unknown> {
+  return pulumi.Output.isInstance(value) || value instanceof Promise;
+}
+
+/**
+ * A string that stands for an Output inside a cdk8s chart, until the chart is applied. It can be part of a longer
+ * string. It cannot be a name, a namespace or a map key, and does not survive encoding or hashing: do that in `apply`.
+ */
+export function token(value: pulumi.Input<string>): string {
+  return typeof value === 'string' ? value : lazyToken(() => value);
+}
+
+/** A token for a resource that does not exist yet. `produce` runs when an object that holds the token is applied. */
+export function lazyToken(produce: () => pulumi.Input<string>): string {
+  const placeholder = createPlaceholder();
+  values.set(placeholder, produce);
+  return placeholder;
+}
+
+/** `T` with each Output and Promise replaced by a token. */
+export type Tokenized<T> = T extends pulumi.OutputInstance<unknown> | Promise<unknown>
+  ? string
+  : T extends string | number | boolean | undefined
+    ? T
+    : { [Key in keyof T]: Tokenized<T[Key]> };
+
+/** Replaces every Output and Promise in plain data with a token. They must all hold strings. */
+export function tokenize<T>(data: T): Tokenized<T> {
+  return mapLeaves(data, (leaf) => (isDeferred(leaf) ? token(leaf as pulumi.Input<string>) : leaf)) as Tokenized<T>;
+}
+
+/** Puts the Outputs back. Only the strings that hold a token become unknown or secret. */
+export function resolveTokens(data: unknown): unknown {
+  return mapLeaves(data, (leaf) => (typeof leaf === 'string' ? resolveText(leaf) : leaf));
+}
+
+export function resolveText(text: string): pulumi.Input<string> {
+  if (!hasPlaceholder(text)) return text;
+  return pulumi.concat(...splitPlaceholders(text).map((part, index) => (index % 2 ? valueOf(part) : part)));
+}
+
+function valueOf(placeholder: string): pulumi.Output<string> {
+  const produce = values.get(placeholder);
+  if (!produce) throw new Error('A placeholder in the chart stands for no Output: make it with token()');
+  return pulumi.output(produce()).apply((value: string | undefined) => {
+    // Concatenation would write the word "undefined" into the manifest.
+    if (value === undefined || value === null) throw new Error('An Output that was passed to a chart has no value');
+    return value;
+  });
+}
+
+function mapLeaves(data: unknown, map: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(data)) return data.map((item) => mapLeaves(item, map));
+  if (!isPlainObject(data)) return map(data);
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, mapLeaves(value, map)]));
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null || isDeferred(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}

@@ -1,0 +1,34 @@
+import type { Manifest } from './chart-objects';
+
+const SKIP_AWAIT = 'pulumi.com/skipAwait';
+const WAIT_FOR = 'pulumi.com/waitFor';
+
+const SKIP = { [SKIP_AWAIT]: 'true' };
+const WORKLOADS = new Set(['DaemonSet', 'Deployment', 'Job', 'Pod', 'StatefulSet']);
+// Pulumi's default, foreground deletion, would take away what these own while their operator is still cleaning up.
+const BACKGROUND_DELETION = { 'pulumi.com/deletionPropagationPolicy': 'background' };
+const CLUSTER_TIMEOUT = { 'pulumi.com/timeoutSeconds': String(30 * 60) };
+
+/** Adds the annotations that tell Pulumi's Kubernetes provider what to wait for. The object's own ones win. */
+export function withWaiting(manifest: Manifest, waitForAvailable: boolean): Manifest {
+  const own = manifest.metadata.annotations ?? {};
+  const chosen = SKIP_AWAIT in own || WAIT_FOR in own;
+  const annotations = { ...(chosen ? {} : readiness(manifest, waitForAvailable)), ...lifecycle(manifest), ...own };
+  if (Object.keys(annotations).length === 0) return manifest;
+  return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+}
+
+function readiness({ kind, spec }: Manifest, waitForAvailable: boolean): Record<string, string> {
+  if (kind === 'CustomResourceDefinition') return { [WAIT_FOR]: 'condition=Established' };
+  if (kind === 'Service') {
+    // By default the provider also waits for endpoints, but a control plane's pods come after its Services.
+    const balanced = (spec as { type?: string } | undefined)?.type === 'LoadBalancer';
+    return balanced ? { [WAIT_FOR]: 'jsonpath={.status.loadBalancer.ingress[0]}' } : SKIP;
+  }
+  if (kind === 'HostedCluster') return waitForAvailable ? { [WAIT_FOR]: 'condition=Available' } : {};
+  return WORKLOADS.has(kind) && !waitForAvailable ? SKIP : {};
+}
+
+function lifecycle({ kind }: Manifest): Record<string, string> {
+  return kind === 'HostedCluster' || kind === 'NodePool' ? { ...BACKGROUND_DELETION, ...CLUSTER_TIMEOUT } : {};
+}

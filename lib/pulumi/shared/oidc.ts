@@ -1,0 +1,59 @@
+import { createHash, createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { argumentError, input } from './arguments';
+
+/** Where the two documents go, relative to the issuer URL. */
+export const DISCOVERY_PATH = '.well-known/openid-configuration';
+export const JWKS_PATH = 'openid/v1/jwks';
+
+/** The audience of the tokens that controllers exchange for cloud credentials. */
+export const TOKEN_AUDIENCE = 'openshift';
+
+const KEY_RULE = 'must be an unencrypted RSA private key of at least 2048 bits, in PEM';
+
+/** The schema of a service account signing key. Its message never quotes the value. */
+export const signingKeyArg = input(z.custom((pem) => publicKeyOf(pem) !== undefined, KEY_RULE));
+
+/** The token subject of a guest service account, given as `namespace:name`. */
+export function serviceAccountSubject(serviceAccount: string): string {
+  return `system:serviceaccount:${serviceAccount}`;
+}
+
+export function discoveryDocument(issuerUrl: pulumi.Input<string>): pulumi.Output<string> {
+  return pulumi.output(issuerUrl).apply((issuer) =>
+    JSON.stringify({
+      issuer,
+      jwks_uri: `${issuer}/${JWKS_PATH}`,
+      response_types_supported: ['id_token'],
+      subject_types_supported: ['public'],
+      id_token_signing_alg_values_supported: ['RS256'],
+    }),
+  );
+}
+
+/** The public half of the signing key as a JSON Web Key Set, which is no secret. `subject` names the component in errors. */
+export function jwksDocument(subject: string, signingKey: pulumi.Input<string>): pulumi.Output<string> {
+  const document = pulumi.output(signingKey).apply((pem) => {
+    const key = publicKeyOf(pem);
+    if (!key) throw argumentError(subject, 'signingKey', KEY_RULE);
+    // The key ID that kube-apiserver writes into the header of each token.
+    const kid = createHash('sha256')
+      .update(key.export({ type: 'spki', format: 'der' }))
+      .digest('base64url');
+    const { kty, n, e } = key.export({ format: 'jwk' });
+    return JSON.stringify({ keys: [{ use: 'sig', kty, kid, alg: 'RS256', n, e }] });
+  });
+  return pulumi.unsecret(document);
+}
+
+function publicKeyOf(pem: unknown): KeyObject | undefined {
+  if (typeof pem !== 'string') return undefined;
+  try {
+    // Without a passphrase, OpenSSL would ask for one on the terminal.
+    const key = createPublicKey(createPrivateKey({ key: pem, passphrase: '' }));
+    return key.asymmetricKeyType === 'rsa' && (key.asymmetricKeyDetails?.modulusLength ?? 0) >= 2048 ? key : undefined;
+  } catch {
+    return undefined;
+  }
+}
