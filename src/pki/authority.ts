@@ -1,0 +1,54 @@
+import { X509Certificate } from 'node:crypto';
+import { damageTo, type KeyPair } from './inspect';
+
+/**
+ * A CA through its rotation. What signs is kept apart from what is trusted: `next` is trusted before it signs, and
+ * `previous` after it has stopped.
+ */
+export interface Authority {
+  signer: KeyPair;
+  next?: KeyPair;
+  /** A certificate alone: its key is dropped when it stops signing. */
+  previous?: string;
+}
+
+/** Every certificate that peers must accept now, as PEM. Sorted, so that promoting `next` leaves it unchanged. */
+export function trustBundle({ signer, next, previous }: Authority): string {
+  const certificates = [signer.cert, next?.cert, previous].filter((cert) => cert !== undefined);
+  return certificates
+    .map((cert) => `${cert.trim()}\n`)
+    .sort()
+    .join('');
+}
+
+/** The entries of the Secret that stores a CA. */
+export function authorityToEntries({ signer, next, previous }: Authority): Record<string, string> {
+  return {
+    'tls.crt': signer.cert,
+    'tls.key': signer.key,
+    ...(next && { 'next.crt': next.cert, 'next.key': next.key }),
+    ...(previous && { 'previous.crt': previous }),
+  };
+}
+
+/** Reads a stored CA. Throws, saying what is wrong, if any part of it is damaged. */
+export function authorityFromEntries(entry: (key: string) => string | undefined): Authority {
+  const pair = (prefix: string): KeyPair => {
+    const found = { cert: entry(`${prefix}.crt`) ?? '', key: entry(`${prefix}.key`) ?? '' };
+    const damage = damageTo(found) ?? (isAuthority(found.cert) ? undefined : 'it is not a CA');
+    if (damage) throw new Error(`${prefix}.crt cannot sign, as ${damage}`);
+    return found;
+  };
+  const previous = entry('previous.crt');
+  if (previous !== undefined && !isAuthority(previous)) throw new Error('previous.crt is not a CA certificate');
+  const hasNext = (entry('next.crt') ?? entry('next.key')) !== undefined;
+  return { signer: pair('tls'), next: hasNext ? pair('next') : undefined, previous };
+}
+
+function isAuthority(cert: string): boolean {
+  try {
+    return new X509Certificate(cert).ca;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,15 @@
+export { Applier, MANAGED_BY_LABEL, inventoryName, kindsIn, type Applied } from './applier';
+export { KubeClient, pathOf, type Selection } from './client';
+export { defaultConnection, hostPort, kubeconfigConnection, type Connection } from './connection';
+export { recordEvent } from './events';
+export { canonicalJson, hashOf } from './hash';
+export { Informer, allSynced, type Cache } from './informer';
+export * from './kinds';
+export { runAsLeader } from './leader-election';
+export { log, messageOf } from './log';
+export * from './objects';
+export { requiredEnv, runProgram, type Program } from './program';
+export { WorkQueue } from './queue';
+export * from './status';
+export { aborted, backoffMs, sleep } from './timing';
+export { ApiError, hasCode, unless } from './transport';

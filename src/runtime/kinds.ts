@@ -1,0 +1,51 @@
+import type * as k8s from '@kubernetes/client-node';
+import { defineKind, type KubeObject, type Wire } from './objects';
+
+type Resource<Model> = Wire<Omit<Model, keyof KubeObject>> & KubeObject;
+
+export type Container = Wire<k8s.V1Container>;
+export type PodSpec = Wire<k8s.V1PodSpec>;
+export type Probe = Wire<k8s.V1Probe>;
+export type Volume = Wire<k8s.V1Volume>;
+export type VolumeMount = Wire<k8s.V1VolumeMount>;
+
+// Each name is both the type of an object and the kind to pass to the client.
+export type ConfigMap = Resource<k8s.V1ConfigMap>;
+export const ConfigMap = defineKind<ConfigMap>('v1', 'ConfigMap', 'configmaps');
+export type Event = Resource<k8s.CoreV1Event>;
+export const Event = defineKind<Event>('v1', 'Event', 'events');
+export type Namespace = Resource<k8s.V1Namespace>;
+export const Namespace = defineKind<Namespace>('v1', 'Namespace', 'namespaces', 'Cluster');
+export type Node = Resource<k8s.V1Node>;
+export const Node = defineKind<Node>('v1', 'Node', 'nodes', 'Cluster');
+export type PersistentVolumeClaim = Resource<k8s.V1PersistentVolumeClaim>;
+export const PersistentVolumeClaim = defineKind<PersistentVolumeClaim>(
+  'v1',
+  'PersistentVolumeClaim',
+  'persistentvolumeclaims',
+);
+export type Pod = Resource<k8s.V1Pod>;
+export const Pod = defineKind<Pod>('v1', 'Pod', 'pods');
+export type Secret = Resource<k8s.V1Secret>;
+export const Secret = defineKind<Secret>('v1', 'Secret', 'secrets');
+export type Service = Resource<k8s.V1Service>;
+export const Service = defineKind<Service>('v1', 'Service', 'services');
+export type ServiceAccount = Resource<k8s.V1ServiceAccount>;
+export const ServiceAccount = defineKind<ServiceAccount>('v1', 'ServiceAccount', 'serviceaccounts');
+
+export type Deployment = Resource<k8s.V1Deployment>;
+export const Deployment = defineKind<Deployment>('apps/v1', 'Deployment', 'deployments');
+export type StatefulSet = Resource<k8s.V1StatefulSet>;
+export const StatefulSet = defineKind<StatefulSet>('apps/v1', 'StatefulSet', 'statefulsets');
+export type Job = Resource<k8s.V1Job>;
+export const Job = defineKind<Job>('batch/v1', 'Job', 'jobs');
+
+export type CertificateSigningRequest = Resource<k8s.V1CertificateSigningRequest>;
+export const CertificateSigningRequest = defineKind<CertificateSigningRequest>(
+  'certificates.k8s.io/v1',
+  'CertificateSigningRequest',
+  'certificatesigningrequests',
+  'Cluster',
+);
+export type Lease = Resource<k8s.V1Lease>;
+export const Lease = defineKind<Lease>('coordination.k8s.io/v1', 'Lease', 'leases');

@@ -1,0 +1,104 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { text } from 'node:stream/consumers';
+import type { Connection } from './connection';
+import { apiRequests } from './metrics';
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: number[]): boolean {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+/** Turns the given answers, 404 for example, into `undefined`. */
+export async function unless<T>(codes: number[], request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
+  }
+}
+
+export interface RequestOptions {
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  /** The request fails once the server has been silent for this long. @default 30000 */
+  silenceMs?: number;
+  signal?: AbortSignal;
+}
+
+/** JSON over kept-alive connections. Bodies go as given: client-node's models would drop fields they do not know. */
+export class Transport {
+  private readonly protocol: typeof http | typeof https;
+  private readonly agent: http.Agent;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly userAgent: string,
+  ) {
+    this.protocol = connection.server.startsWith('http:') ? http : https;
+    this.agent = new this.protocol.Agent({ keepAlive: true, maxFreeSockets: 8, timeout: 30_000 });
+  }
+
+  /** Resolves with the body still unread, or rejects with an `ApiError`. */
+  async open(method: string, path: string, options: RequestOptions = {}): Promise<IncomingMessage> {
+    const response = await this.send(method, path, options);
+    const code = response.statusCode ?? 0;
+    apiRequests.inc({ method, code });
+    response.setEncoding('utf8');
+    if (code >= 200 && code < 300) return response;
+    const retryAfterMs = (Number(response.headers['retry-after']) || 0) * 1000;
+    throw new ApiError(code, reasonIn(await text(response)) ?? `${method} ${path} answered ${code}`, retryAfterMs);
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private async send(method: string, path: string, options: RequestOptions): Promise<IncomingMessage> {
+    const { query = {}, body, silenceMs = 30_000, signal } = options;
+    const url = new URL(this.connection.server.replace(/\/$/, '') + path);
+    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+    const { authorization, ...tls } = await this.connection.credentials();
+    const payload = body === undefined ? undefined : JSON.stringify(body);
+    const headers = {
+      accept: options.accept ?? 'application/json',
+      'user-agent': this.userAgent,
+      ...(authorization && { authorization }),
+      ...(payload && {
+        'content-type': options.contentType ?? 'application/json',
+        'content-length': Buffer.byteLength(payload),
+      }),
+    };
+    return new Promise((resolve, reject) => {
+      const request = this.protocol.request(url, { ...tls, method, headers, agent: this.agent, timeout: silenceMs });
+      const abort = (): void => void request.destroy(new Error(`${method} ${path} was cancelled`));
+      // The `signal` option would stay bound to the socket, which outlives this request.
+      signal?.addEventListener('abort', abort);
+      request.once('close', () => signal?.removeEventListener('abort', abort));
+      request.once('timeout', () => request.destroy(new Error(`${method} ${path} was silent for ${silenceMs} ms`)));
+      request.on('error', reject).once('response', resolve);
+      if (signal?.aborted) abort();
+      else request.end(payload);
+    });
+  }
+}
+
+function reasonIn(body: string): string | undefined {
+  try {
+    return (JSON.parse(body) as { message?: string }).message;
+  } catch {
+    return undefined;
+  }
+}
