@@ -1,0 +1,99 @@
+import * as route53 from '@pulumi/aws/route53';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
+import { type InAccount, typeToken } from '../shared/components';
+import type { Tagged, Tags } from '../shared/tags';
+import type { GuestNetworkAttributes } from './guest-network';
+import { awsTagsArg, networkArg, publicZoneArg } from './schemas';
+
+/** A public Route 53 zone that exists and is delegated. */
+export interface PublicZone extends InAccount {
+  readonly domain: string;
+  readonly id: pulumi.Input<string>;
+}
+
+export interface ClusterZonesAttributes {
+  readonly baseDomain: string;
+  /** The private zone `CLUSTER.BASE-DOMAIN`. */
+  readonly privateZoneId: pulumi.Input<string>;
+  /**
+   * The public zone that holds the base domain.
+   * @default the guest has no public records
+   */
+  readonly publicZoneId?: pulumi.Input<string>;
+  /**
+   * The private zone `CLUSTER.hypershift.local`.
+   * @default a private endpoint makes its own
+   */
+  readonly localZoneId?: pulumi.Input<string>;
+}
+
+export interface ClusterZonesArgs extends Tagged {
+  readonly network: GuestNetworkAttributes;
+  /** The guest's own names, such as those of its applications, end in `CLUSTER.BASE-DOMAIN`. */
+  readonly baseDomain: string;
+  /** @default the name of this component */
+  readonly clusterName?: string;
+  /** @default the guest has no public records */
+  readonly publicZone?: PublicZone;
+}
+
+const argsSchema = z.strictObject({
+  network: networkArg,
+  baseDomain: domainName,
+  clusterName: dnsLabel,
+  publicZone: publicZoneArg.optional(),
+  tags: awsTagsArg,
+});
+
+const attributesSchema = z.strictObject({
+  baseDomain: domainName,
+  privateZoneId: input(),
+  publicZoneId: input().optional(),
+  localZoneId: input().optional(),
+});
+
+/** The private zones that a guest's own controllers write to. */
+export class ClusterZones extends pulumi.ComponentResource implements ClusterZonesAttributes {
+  static fromAttributes(attributes: ClusterZonesAttributes): ClusterZonesAttributes {
+    checkArgs('ClusterZones.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly baseDomain: string;
+  readonly privateZoneId: pulumi.Output<string>;
+  readonly localZoneId: pulumi.Output<string>;
+  readonly publicZoneId?: pulumi.Input<string>;
+
+  constructor(name: string, args: ClusterZonesArgs, opts?: pulumi.ComponentResourceOptions) {
+    const clusterName = args?.clusterName ?? name;
+    checkArgs(`ClusterZones "${name}"`, argsSchema, { ...args, clusterName }, (problems) => {
+      if (args.publicZone && !`.${args.baseDomain}`.endsWith(`.${args.publicZone.domain}`)) {
+        problems.add('baseDomain', `is ${args.baseDomain}, which is outside the public zone ${args.publicZone.domain}`);
+      }
+    });
+    super(typeToken('aws', 'ClusterZones'), name, {}, opts);
+    const zone = (purpose: string, domain: string): pulumi.Output<string> =>
+      privateZone(`${name}-${purpose}`, { domain, network: args.network, tags: args.tags }, this).zoneId;
+    this.baseDomain = args.baseDomain;
+    this.publicZoneId = args.publicZone?.id;
+    this.privateZoneId = zone('private', `${clusterName}.${args.baseDomain}`);
+    this.localZoneId = zone('local', `${clusterName}.hypershift.local`);
+    this.registerOutputs({ privateZoneId: this.privateZoneId, localZoneId: this.localZoneId });
+  }
+}
+
+export function privateZone(
+  name: string,
+  { domain, network, tags }: { domain: string; network: GuestNetworkAttributes; tags?: Tags },
+  parent: pulumi.Resource,
+): route53.Zone {
+  const vpcs = [{ vpcId: network.vpcId, vpcRegion: network.region }];
+  // Records that a guest's controllers left behind must not keep the zone alive.
+  return new route53.Zone(
+    name,
+    { name: domain, vpcs, forceDestroy: true, tags },
+    { parent, provider: network.provider },
+  );
+}

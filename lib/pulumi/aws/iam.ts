@@ -1,0 +1,29 @@
+import * as pulumi from '@pulumi/pulumi';
+
+/** One `Allow` statement of a policy. */
+export interface Grant {
+  readonly Action: readonly string[];
+  readonly Resource?: pulumi.Input<string> | readonly pulumi.Input<string>[];
+  readonly Principal?: '*' | Readonly<Record<string, pulumi.Input<string>>>;
+  readonly Condition?: pulumi.Input<Readonly<Record<string, Readonly<Record<string, string | readonly string[]>>>>>;
+}
+
+export const ROLE_NAME = { maxLength: 64 };
+
+export function policyDocument(grants: readonly Grant[]): pulumi.Output<string> {
+  return pulumi.jsonStringify({
+    Version: '2012-10-17',
+    Statement: grants.map((grant) => ({ Effect: 'Allow', ...grant })),
+  });
+}
+
+/** A service's actions, from words that may each hold one `{A,B}` list: `{Create,Delete}Tags DescribeTags`. */
+export function actions(service: string, words: string): string[] {
+  return words
+    .trim()
+    .split(/\s+/)
+    .flatMap((word) => {
+      const [before, choices = '', after = ''] = word.split(/[{}]/);
+      return choices.split(',').map((choice) => `${service}:${before}${choice}${after}`);
+    });
+}

@@ -1,0 +1,114 @@
+import * as iam from '@pulumi/aws/iam';
+import * as s3 from '@pulumi/aws/s3';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, input, providerArg } from '../shared/arguments';
+import { type InAccount, providerOf, typeToken } from '../shared/components';
+import type { IssuerAttributes } from '../shared/guest';
+import { cloudName } from '../shared/names';
+import {
+  DISCOVERY_PATH,
+  discoveryDocument,
+  JWKS_PATH,
+  jwksDocument,
+  signingKeyArg,
+  TOKEN_AUDIENCE,
+} from '../shared/oidc';
+import type { Tagged } from '../shared/tags';
+import { policyDocument } from './iam';
+import { awsTagsArg, regionArg } from './schemas';
+
+export interface OidcIssuerAttributes extends IssuerAttributes, InAccount {
+  /** The IAM identity provider that trusts the issuer. */
+  readonly identityProviderArn: pulumi.Input<string>;
+}
+
+export interface OidcIssuerArgs extends Tagged {
+  /** The RSA private key, in PEM, that signs the cluster's service account tokens. It is kept secret. */
+  readonly signingKey: pulumi.Input<string>;
+  /**
+   * The region of the bucket.
+   * @default the provider's
+   */
+  readonly region?: string;
+}
+
+const argsSchema = z.strictObject({ signingKey: signingKeyArg, region: regionArg.optional(), tags: awsTagsArg });
+
+const attributesSchema = z.strictObject({
+  url: input(z.url({ protocol: /^https$/ })),
+  identityProviderArn: input(),
+  signingKey: signingKeyArg.optional(),
+  provider: providerArg.optional(),
+});
+
+const BUCKET_NAME = { maxLength: 63, reservedPrefixes: ['xn-', 'sthree-', 'amzn-s3-demo-'] };
+const MAX_OBJECT_TAGS = 10;
+
+/** Lets AWS verify a cluster's service account tokens: a bucket with two public documents, and IAM's trust in it. */
+export class OidcIssuer extends pulumi.ComponentResource implements OidcIssuerAttributes {
+  static fromAttributes(attributes: OidcIssuerAttributes): OidcIssuerAttributes {
+    checkArgs('OidcIssuer.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly provider?: pulumi.ProviderResource;
+  readonly url: pulumi.Output<string>;
+  readonly identityProviderArn: pulumi.Output<string>;
+  readonly signingKey: pulumi.Output<string>;
+
+  constructor(name: string, args: OidcIssuerArgs, opts?: pulumi.ComponentResourceOptions) {
+    const subject = `OidcIssuer "${name}"`;
+    checkArgs(subject, argsSchema, args, (problems) => {
+      if (Object.keys(args.tags ?? {}).length > MAX_OBJECT_TAGS)
+        problems.add('tags', `S3 objects take at most ${MAX_OBJECT_TAGS} tags`);
+    });
+    super(typeToken('aws', 'OidcIssuer'), name, {}, opts);
+    const { region, tags } = args;
+    const child = { parent: this };
+    this.provider = providerOf(this, 'aws');
+    this.signingKey = pulumi.secret(args.signingKey);
+
+    const bucket = new s3.Bucket(cloudName(name, 'oidc', BUCKET_NAME), { region, tags }, child);
+    const inBucket = { region, bucket: bucket.bucket };
+    this.url = pulumi.interpolate`https://${bucket.bucketRegionalDomainName}`;
+    const documents = [
+      { purpose: 'discovery', key: DISCOVERY_PATH, content: discoveryDocument(this.url) },
+      { purpose: 'jwks', key: JWKS_PATH, content: jwksDocument(subject, this.signingKey) },
+    ];
+    const objects = documents.map(
+      ({ purpose, ...document }) =>
+        new s3.BucketObjectv2(
+          `${name}-${purpose}`,
+          { ...inBucket, ...document, contentType: 'application/json', tags },
+          child,
+        ),
+    );
+
+    const access = new s3.BucketPublicAccessBlock(
+      name,
+      {
+        ...inBucket,
+        blockPublicAcls: true,
+        ignorePublicAcls: true,
+        blockPublicPolicy: false,
+        restrictPublicBuckets: false,
+      },
+      child,
+    );
+    const readable = documents.map(({ key }) => pulumi.interpolate`${bucket.arn}/${key}`);
+    const policy = new s3.BucketPolicy(
+      name,
+      { ...inBucket, policy: policyDocument([{ Principal: '*', Action: ['s3:GetObject'], Resource: readable }]) },
+      { ...child, dependsOn: access },
+    );
+
+    this.identityProviderArn = new iam.OpenIdConnectProvider(
+      name,
+      { url: this.url, clientIdLists: [TOKEN_AUDIENCE, 'sts.amazonaws.com'], tags },
+      // IAM reads the documents when the provider is created.
+      { ...child, dependsOn: [policy, ...objects] },
+    ).arn;
+    this.registerOutputs({ url: this.url, identityProviderArn: this.identityProviderArn });
+  }
+}

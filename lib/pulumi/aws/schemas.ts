@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { type ArgumentProblems, domainName, input, providerArg, reference } from '../shared/arguments';
+import { tagsArg } from '../shared/tags';
+
+export const regionArg = z.string().regex(/^[a-z]{2,4}(-[a-z]+)+-\d+$/, 'must be a region, such as us-east-1');
+
+export const zoneIdArg = z
+  .string()
+  .regex(
+    /^[a-z]+\d+(-[a-z]+\d+)*-az\d+$/,
+    'must be a zone ID such as use1-az1, not a zone name: names differ between accounts',
+  );
+
+export const subnetsArg = z
+  .array(z.strictObject({ id: input(), zoneId: zoneIdArg, zone: input().optional() }))
+  .min(1, 'needs at least one subnet');
+
+export const publicZoneArg = z.strictObject({ domain: domainName, id: input(), provider: providerArg.optional() });
+
+export const networkArg = reference('GuestNetwork', 'vpcId', 'cidr', 'subnets');
+
+// The characters that every service in use here accepts; EC2 alone would take more.
+const tagText = z.string().regex(/^[\p{L}\p{N} _.:/=+@-]*$/u, 'may hold only letters, digits, spaces and _.:/=+@-');
+
+export const awsTagsArg = tagsArg(
+  tagText
+    .min(1)
+    .max(128)
+    .refine((key) => !/^aws:/i.test(key), 'starts with aws:, which AWS keeps for itself'),
+  tagText.max(256),
+);
+
+/** Load balancers and endpoints take at most one subnet in each zone. */
+export function checkOnePerZone(
+  zoneIds: readonly string[],
+  path: (index: number) => string,
+  problems: ArgumentProblems,
+): void {
+  zoneIds.forEach((zoneId, index) => {
+    const first = zoneIds.indexOf(zoneId);
+    if (first < index) problems.add(path(index), `${zoneId} is also the zone of ${path(first)}: give each zone once`);
+  });
+}

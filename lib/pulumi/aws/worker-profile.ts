@@ -1,0 +1,99 @@
+import * as ec2 from '@pulumi/aws/ec2';
+import * as iam from '@pulumi/aws/iam';
+import * as vpc from '@pulumi/aws/vpc';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, dnsLabel, input } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { type ForOperator, operatorArg } from '../shared/guest';
+import { cloudName } from '../shared/names';
+import type { Tagged } from '../shared/tags';
+import type { GuestNetworkAttributes } from './guest-network';
+import { actions, policyDocument, ROLE_NAME } from './iam';
+import { awsTagsArg, networkArg } from './schemas';
+
+export interface WorkerProfileAttributes {
+  /** The name of the instance profile. */
+  readonly instanceProfile: pulumi.Input<string>;
+  /** The role in that profile. */
+  readonly roleArn: pulumi.Input<string>;
+  /** @default workers get only the group that the upstream operator makes */
+  readonly securityGroupId?: pulumi.Input<string>;
+}
+
+export interface WorkerProfileArgs extends ForOperator, Tagged {
+  readonly network: GuestNetworkAttributes;
+  /**
+   * The cluster whose controllers find the security group by tag.
+   * @default the name of this component
+   */
+  readonly infraId?: string;
+}
+
+const argsSchema = z.strictObject({ network: networkArg, infraId: dnsLabel, operator: operatorArg, tags: awsTagsArg });
+
+const attributesSchema = z.strictObject({
+  instanceProfile: input(),
+  roleArn: input(),
+  securityGroupId: input().optional(),
+});
+
+/** What every worker of a cluster starts with: an instance profile, and a security group in which workers reach each other. */
+export class WorkerProfile extends pulumi.ComponentResource implements WorkerProfileAttributes {
+  static fromAttributes(attributes: WorkerProfileAttributes): WorkerProfileAttributes {
+    checkArgs('WorkerProfile.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly instanceProfile: pulumi.Output<string>;
+  readonly roleArn: pulumi.Output<string>;
+  readonly securityGroupId: pulumi.Output<string>;
+  readonly infraId: string;
+
+  constructor(name: string, args: WorkerProfileArgs, opts?: pulumi.ComponentResourceOptions) {
+    const infraId = args?.infraId ?? name;
+    checkArgs(`WorkerProfile "${name}"`, argsSchema, { ...args, infraId });
+    super(typeToken('aws', 'WorkerProfile'), name, {}, opts);
+    const { network, tags } = args;
+    const { region } = network;
+    const child = { parent: this, provider: network.provider };
+    const workerName = cloudName(name, 'worker', ROLE_NAME);
+
+    const trust = policyDocument([{ Principal: { Service: 'ec2.amazonaws.com' }, Action: ['sts:AssumeRole'] }]);
+    const role = new iam.Role(workerName, { assumeRolePolicy: trust, tags }, child);
+    const policy = policyDocument([{ Action: actions('ec2', 'Describe{Instances,Regions}'), Resource: '*' }]);
+    const granted = new iam.RolePolicy(workerName, { role: role.name, policy }, child);
+    const profile = new iam.InstanceProfile(workerName, { role: role.name, tags }, { ...child, dependsOn: granted });
+
+    // The cloud controller opens load balancer ports in the one group of a node that has the cluster's tag, and fails
+    // if it finds two. The upstream operator makes such a group itself.
+    const found = { [`kubernetes.io/cluster/${infraId}`]: 'shared', 'karpenter.sh/discovery': infraId };
+    const group = new ec2.SecurityGroup(
+      cloudName(name, 'worker', { maxLength: 255, reservedPrefixes: ['sg-'] }),
+      {
+        region,
+        vpcId: network.vpcId,
+        description: 'Workers of a hosted cluster',
+        revokeRulesOnDelete: true,
+        tags: { ...tags, ...(args.operator === 'Upstream' ? {} : found) },
+      },
+      child,
+    );
+    const rule = { region, securityGroupId: group.id, ipProtocol: '-1', tags };
+    const rules = [
+      new vpc.SecurityGroupIngressRule(`${name}-workers`, { ...rule, referencedSecurityGroupId: group.id }, child),
+      new vpc.SecurityGroupEgressRule(`${name}-out`, { ...rule, cidrIpv4: '0.0.0.0/0' }, child),
+    ];
+
+    this.infraId = infraId;
+    this.instanceProfile = profile.name;
+    this.roleArn = role.arn;
+    // Whatever uses the group comes after its rules, and goes before them.
+    this.securityGroupId = pulumi.all([group.id, ...rules.map(({ id }) => id)]).apply(() => group.id);
+    this.registerOutputs({
+      instanceProfile: this.instanceProfile,
+      roleArn: this.roleArn,
+      securityGroupId: this.securityGroupId,
+    });
+  }
+}

@@ -1,0 +1,112 @@
+import * as iam from '@pulumi/aws/iam';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, input, reference } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { type ForOperator, operatorArg } from '../shared/guest';
+import { cloudName } from '../shared/names';
+import { serviceAccountSubject } from '../shared/oidc';
+import type { Tagged } from '../shared/tags';
+import type { ClusterZonesAttributes } from './cluster-zones';
+import { policyDocument, ROLE_NAME } from './iam';
+import type { OidcIssuerAttributes } from './oidc-issuer';
+import { awsTagsArg } from './schemas';
+import type { WorkerProfileAttributes } from './worker-profile';
+import { type Workload, WORKLOADS } from './workloads';
+
+/** The role of each controller. The upstream operator needs all but Karpenter's. */
+export interface RoleArns {
+  readonly kubeCloudController?: pulumi.Input<string>;
+  readonly nodePoolManagement?: pulumi.Input<string>;
+  readonly storage?: pulumi.Input<string>;
+  readonly ingress?: pulumi.Input<string>;
+  readonly imageRegistry?: pulumi.Input<string>;
+  readonly network?: pulumi.Input<string>;
+  readonly controlPlaneOperator?: pulumi.Input<string>;
+  readonly karpenter?: pulumi.Input<string>;
+}
+
+export interface WorkloadIdentitiesAttributes {
+  readonly roleArns: RoleArns;
+}
+
+export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  readonly issuer: OidcIssuerAttributes;
+  /** Its role is the only one that controllers may give to a machine. */
+  readonly workers: WorkerProfileAttributes;
+  /**
+   * The only zones whose records controllers may change. The upstream operator needs them.
+   * @default none
+   */
+  readonly zones?: ClusterZonesAttributes;
+  /**
+   * Whether to add a role for Karpenter. A cluster that is given one runs Karpenter.
+   * @default false
+   */
+  readonly karpenter?: boolean;
+}
+
+const argsSchema = z.strictObject({
+  issuer: reference('OidcIssuer', 'url', 'identityProviderArn'),
+  workers: reference('WorkerProfile', 'roleArn'),
+  zones: reference('ClusterZones', 'privateZoneId').optional(),
+  karpenter: z.boolean().optional(),
+  operator: operatorArg,
+  tags: awsTagsArg,
+});
+
+const attributesSchema = z.strictObject({
+  roleArns: z.strictObject(Object.fromEntries(Object.keys(WORKLOADS).map((key) => [key, input().optional()]))),
+});
+
+/**
+ * One IAM role for each controller that the operator runs, assumed with a guest service account token. Roles that
+ * nothing uses are not made, since the guest's administrator can assume any of them.
+ */
+export class WorkloadIdentities extends pulumi.ComponentResource implements WorkloadIdentitiesAttributes {
+  static fromAttributes(attributes: WorkloadIdentitiesAttributes): WorkloadIdentitiesAttributes {
+    checkArgs('WorkloadIdentities.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly roleArns: RoleArns;
+
+  constructor(name: string, args: WorkloadIdentitiesArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`WorkloadIdentities "${name}"`, argsSchema, args, (problems) => {
+      if (args.operator === 'Upstream' && !args.zones)
+        problems.add('zones', 'is required: the upstream operator writes DNS records');
+    });
+    super(typeToken('aws', 'WorkloadIdentities'), name, {}, opts);
+    const needed = { BothOperators: true, Upstream: args.operator === 'Upstream', Karpenter: args.karpenter };
+    this.roleArns = Object.fromEntries(
+      Object.entries(WORKLOADS)
+        .filter(([, { usedBy }]) => needed[usedBy])
+        .map(([key, workload]) => [key, this.role(cloudName(name, workload.purpose, ROLE_NAME), workload, args)]),
+    );
+    this.registerOutputs({ roleArns: this.roleArns });
+  }
+
+  /** Gives the ARN once the role has its policy. So the policy also outlives the cluster, which needs it to clean up. */
+  private role(
+    name: string,
+    workload: Workload,
+    { issuer, workers, zones, tags }: WorkloadIdentitiesArgs,
+  ): pulumi.Output<string> {
+    const child = { parent: this, provider: issuer.provider };
+    const subjects = workload.serviceAccounts.map(serviceAccountSubject);
+    const assumeRolePolicy = policyDocument([
+      {
+        Principal: { Federated: issuer.identityProviderArn },
+        Action: ['sts:AssumeRoleWithWebIdentity'],
+        Condition: pulumi
+          .output(issuer.url)
+          .apply((url) => ({ StringEquals: { [`${url.replace('https://', '')}:sub`]: subjects } })),
+      },
+    ]);
+    const role = new iam.Role(name, { assumeRolePolicy, tags }, child);
+    const partition = pulumi.output(issuer.identityProviderArn).apply((arn) => arn.split(':')[1] ?? 'aws');
+    const policy = policyDocument(workload.grants({ partition, workerRoleArn: workers.roleArn, zones }));
+    const granted = new iam.RolePolicy(name, { role: role.name, policy }, child);
+    return pulumi.all([role.arn, granted.id]).apply(([arn]) => arn);
+  }
+}
