@@ -3,7 +3,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { IncomingHttpHeaders } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import { Agent, request as httpsRequest } from 'node:https';
 import { AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -92,14 +92,14 @@ function startTied(path: string, args: string[], logFile: string) {
 
 const hasEnded = (child: ChildProcess) => child.exitCode !== null || child.signalCode !== null;
 
-function requester(url: string, token: string, ca: () => string): ApiServer['request'] {
+export function requester(url: string, token: string, ca: () => string, agent?: Agent): ApiServer['request'] {
   return (method, path, body, headers = {}) =>
     new Promise((resolve, reject) => {
       const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
       const payload = body === undefined || typeof body === 'string' ? body : JSON.stringify(body);
       const length = payload === undefined ? {} : { 'Content-Length': Buffer.byteLength(payload) };
       const all = { Authorization: `Bearer ${token}`, 'Content-Type': type, ...length, ...headers };
-      httpsRequest(url + path, { method, ca: ca(), headers: all, agent: false }, (response) => {
+      httpsRequest(url + path, { method, ca: ca(), headers: all, agent: agent ?? false }, (response) => {
         const chunks: Buffer[] = [];
         response.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
         response.on('end', () => {
@@ -154,7 +154,7 @@ export function etcdFlags(dataDir: string, clientPort: number, peerPort: number)
   ];
 }
 
-async function applyCrds(server: ApiServer, crds: (object | string)[]) {
+export async function applyCrds(server: Pick<ApiServer, 'kubectl' | 'request'>, crds: (object | string)[]) {
   if (crds.length === 0) return;
   const items = crds.filter((crd) => typeof crd !== 'string');
   const files = [...crds.filter((crd) => typeof crd === 'string'), ...(items.length ? ['-'] : [])];

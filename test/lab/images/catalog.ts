@@ -1,0 +1,81 @@
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { bundlePrograms } from '../../../scripts/bundle';
+import { run } from '../../support/api-server';
+import { KUBERNETES_VERSIONS, program } from '../../support/programs';
+import { Image } from './archive';
+import { buildLayer, Contents, packLayer } from './layers';
+
+/** Names of images that only the lab decides. The others carry the names of the real images that they stand for. */
+export const IMAGES = {
+  /** This project's image: Node.js 22, and the bundled programs in /app. */
+  project: 'localhost/hypershift-constructs:lab',
+  busybox: 'docker.io/library/busybox:1.37',
+  pause: 'registry.k8s.io/pause:3.10',
+} as const;
+
+const inFolder = (folder: string, names: string[], source: (name: string) => string) =>
+  Object.fromEntries(names.map((name) => [`${folder}/${name}`, source(name)]));
+
+const localBin = (names: string[], version?: string): Contents => ({
+  programs: inFolder('/usr/local/bin', names, (name) => program(name, version)),
+});
+
+async function busybox(): Promise<Contents> {
+  const applets = (await run(program('busybox'), ['--list'])).split('\n').filter((name) => name && name !== 'busybox');
+  return { programs: { '/bin/busybox': program('busybox') }, links: inFolder('/bin', applets, () => 'busybox') };
+}
+
+/** What kube-proxy runs. iptables loads its extensions from a folder beside its library. */
+async function iptables(): Promise<Contents> {
+  const multi = realpathSync(program('iptables'));
+  const [library] = (await run('ldd', [multi])).match(/\/\S*libxtables\S+/)!;
+  const extensions = join(dirname(realpathSync(library)), 'xtables');
+  const commands = ['iptables', 'ip6tables'].flatMap((name) => [name, `${name}-save`, `${name}-restore`]);
+  return {
+    programs: {
+      '/usr/sbin/xtables-multi': multi,
+      '/usr/sbin/conntrack': program('conntrack'),
+      ...inFolder(extensions, readdirSync(extensions), (name) => join(extensions, name)),
+    },
+    links: inFolder('/usr/sbin', commands, () => 'xtables-multi'),
+    texts: { '/etc/protocols': 'ip 0 IP\nicmp 1 ICMP\ntcp 6 TCP\nudp 17 UDP\nsctp 132 SCTP\n' },
+  };
+}
+
+const node = () => localBin(['node'], '22');
+
+/** Every image that is made of installed programs. Like the real ones, most have no shell. */
+export async function programImages(): Promise<Image[]> {
+  const [shell, firewall] = [await busybox(), await iptables()];
+  const haproxy = { programs: { '/usr/local/sbin/haproxy': program('haproxy') } };
+  const coredns = { programs: { '/coredns': program('coredns') } };
+  const recipes: [name: string, layers: Contents[], config?: object][] = [
+    [IMAGES.pause, [shell], { Entrypoint: ['sleep', '2147483647'], User: '65535:65535' }],
+    [IMAGES.busybox, [shell], { Cmd: ['sh'] }],
+    ['docker.io/library/node:22', [node()], { Cmd: ['node'] }],
+    ['docker.io/library/haproxy:3.2-alpine', [shell, haproxy], { User: '99:99', StopSignal: 'SIGUSR1' }],
+    ['registry.k8s.io/etcd:3.6.5-0', [localBin(['etcd', 'etcdctl'])], { Cmd: ['/usr/local/bin/etcd'] }],
+    ['registry.k8s.io/coredns/coredns:v1.12.1', [coredns], { Entrypoint: ['/coredns'] }],
+  ];
+  for (const version of KUBERNETES_VERSIONS) {
+    for (const name of ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy']) {
+      const base = name === 'kube-proxy' ? [firewall] : [];
+      recipes.push([`registry.k8s.io/${name}:v${version}`, [...base, localBin([name], version)]]);
+    }
+  }
+  const images: Image[] = [];
+  for (const [name, contents, config] of recipes) {
+    images.push({ names: [name], layers: await Promise.all(contents.map(buildLayer)), config });
+  }
+  return images;
+}
+
+/** This project's image, from the source as it is now. Its top layer is written into `folder`. */
+export async function projectImage(folder: string): Promise<Image> {
+  const root = mkdtempSync(join(folder, 'project-'));
+  await bundlePrograms(join(root, 'app'));
+  const layers = [await buildLayer(node()), await packLayer(root, `${root}.tar`)];
+  rmSync(root, { recursive: true });
+  return { names: [IMAGES.project], layers, config: { User: '65532:65532', WorkingDir: '/app' } };
+}

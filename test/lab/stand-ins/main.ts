@@ -1,0 +1,14 @@
+// The one process of ours that runs inside the lab, for as long as the lab does.
+import { join } from 'node:path';
+import { serveDoor } from '../door';
+import { Api } from './api';
+import { runCloud } from './cloud';
+import { runExternalDns } from './external-dns';
+import { runVolumes } from './volumes';
+
+const folder = process.argv[2];
+const api = new Api(folder);
+serveDoor(join(folder, 'door.sock'));
+runCloud(api);
+runExternalDns(api, join(folder, 'zone'));
+runVolumes(api);
