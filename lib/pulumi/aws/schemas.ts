@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { type ArgumentProblems, domainName, input, providerArg, reference } from '../shared/arguments';
 import { tagsArg } from '../shared/tags';
 
+export const SECURITY_GROUP_NAME = { maxLength: 255, reservedPrefixes: ['sg-'] };
+
 export const regionArg = z.string().regex(/^[a-z]{2,4}(-[a-z]+)+-\d+$/, 'must be a region, such as us-east-1');
 
 export const zoneIdArg = z
@@ -35,9 +37,10 @@ export function checkOnePerZone(
   zoneIds: readonly string[],
   path: (index: number) => string,
   problems: ArgumentProblems,
+  cure = 'give each zone once',
 ): void {
   zoneIds.forEach((zoneId, index) => {
     const first = zoneIds.indexOf(zoneId);
-    if (first < index) problems.add(path(index), `${zoneId} is also the zone of ${path(first)}: give each zone once`);
+    if (first < index) problems.add(path(index), `${zoneId} is also the zone of ${path(first)}: ${cure}`);
   });
 }

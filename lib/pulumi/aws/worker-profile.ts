@@ -10,7 +10,7 @@ import { cloudName } from '../shared/names';
 import type { Tagged } from '../shared/tags';
 import type { GuestNetworkAttributes } from './guest-network';
 import { actions, policyDocument, ROLE_NAME } from './iam';
-import { awsTagsArg, networkArg } from './schemas';
+import { awsTagsArg, networkArg, SECURITY_GROUP_NAME } from './schemas';
 
 export interface WorkerProfileAttributes {
   /** The name of the instance profile. */
@@ -69,7 +69,7 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
     // if it finds two. The upstream operator makes such a group itself.
     const found = { [`kubernetes.io/cluster/${infraId}`]: 'shared', 'karpenter.sh/discovery': infraId };
     const group = new ec2.SecurityGroup(
-      cloudName(name, 'worker', { maxLength: 255, reservedPrefixes: ['sg-'] }),
+      cloudName(name, 'worker', SECURITY_GROUP_NAME),
       {
         region,
         vpcId: network.vpcId,

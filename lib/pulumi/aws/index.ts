@@ -1,0 +1,16 @@
+export { ClusterZones, type ClusterZonesArgs, type ClusterZonesAttributes, type PublicZone } from './cluster-zones';
+export { GuestNetwork, type GuestNetworkArgs, type GuestNetworkAttributes, type Subnet } from './guest-network';
+export { OidcIssuer, type OidcIssuerArgs, type OidcIssuerAttributes } from './oidc-issuer';
+export {
+  type EndpointOptions,
+  PrivateLinkEndpoint,
+  type PrivateLinkEndpointArgs,
+  type PrivateLinkService,
+} from './private-link-endpoint';
+export { WorkerProfile, type WorkerProfileArgs, type WorkerProfileAttributes } from './worker-profile';
+export {
+  type RoleArns,
+  WorkloadIdentities,
+  type WorkloadIdentitiesArgs,
+  type WorkloadIdentitiesAttributes,
+} from './workload-identities';

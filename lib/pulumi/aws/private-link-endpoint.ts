@@ -1,0 +1,152 @@
+import * as ec2 from '@pulumi/aws/ec2';
+import * as route53 from '@pulumi/aws/route53';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { type ArgumentProblems, checkArgs, dnsLabel, input, ipv4Cidr } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { cloudName } from '../shared/names';
+import type { Tagged } from '../shared/tags';
+import { privateZone } from './cluster-zones';
+import type { GuestNetworkAttributes, Subnet } from './guest-network';
+import {
+  awsTagsArg,
+  checkOnePerZone,
+  networkArg,
+  regionArg,
+  SECURITY_GROUP_NAME,
+  subnetsArg,
+  zoneIdArg,
+} from './schemas';
+
+/** The producer's side of a cluster's private link. */
+export interface PrivateLinkService {
+  readonly clusterName: string;
+  /** Such as `com.amazonaws.vpce.us-east-1.vpce-svc-0123456789abcdef0`. */
+  readonly serviceName: pulumi.Input<string>;
+  readonly region: string;
+  /** The zones of the load balancer behind it. */
+  readonly zoneIds: readonly string[];
+}
+
+export interface EndpointOptions {
+  /**
+   * Where the endpoint has an address: at most one subnet in each zone, and only in zones of the load balancer.
+   * @default the network's subnets
+   */
+  readonly subnets?: readonly Subnet[];
+  /**
+   * Ranges beyond the network's own that may use the endpoint, such as a VPN's or a peered network's.
+   * @default none
+   */
+  readonly additionalCidrBlocks?: readonly string[];
+}
+
+export interface PrivateLinkEndpointArgs extends EndpointOptions, Tagged {
+  /** A stack's `privateLink`. The network's account must be among those that the cluster allows. */
+  readonly service: PrivateLinkService;
+  readonly network: GuestNetworkAttributes;
+  /**
+   * The network's zone `CLUSTER.hypershift.local`.
+   * @default a new one
+   */
+  readonly localZoneId?: pulumi.Input<string>;
+}
+
+export const endpointOptionsShape = {
+  subnets: subnetsArg.optional(),
+  additionalCidrBlocks: z.array(ipv4Cidr).optional(),
+};
+
+const schema = z.strictObject({
+  ...endpointOptionsShape,
+  service: z.strictObject({
+    clusterName: dnsLabel,
+    serviceName: input(),
+    region: regionArg,
+    zoneIds: z.array(zoneIdArg).min(1),
+  }),
+  network: networkArg,
+  localZoneId: input().optional(),
+  tags: awsTagsArg,
+});
+
+const PORT = 443;
+export const RECORD_TTL_SECONDS = 300;
+
+/** Whether the network can have an endpoint for the service. `options` is the path of the `EndpointOptions`. */
+export function checkEndpoint(
+  service: Pick<PrivateLinkService, 'region' | 'zoneIds'>,
+  { network, subnets }: Pick<PrivateLinkEndpointArgs, 'network' | 'subnets'>,
+  options: string,
+  problems: ArgumentProblems,
+): void {
+  if (network.region !== service.region) {
+    problems.add(
+      'network.region',
+      `is ${network.region}, but a private link stays within the control plane's region, ${service.region}`,
+    );
+    return;
+  }
+  const zoneIds = (subnets ?? network.subnets).map(({ zoneId }) => zoneId);
+  const path = (index: number): string => `${subnets ? options : 'network.'}subnets[${index}].zoneId`;
+  const cure = `choose the endpoint's subnets with ${options}subnets`;
+  checkOnePerZone(zoneIds, path, problems, cure);
+  zoneIds.forEach((zoneId, index) => {
+    if (service.zoneIds.includes(zoneId)) return;
+    problems.add(path(index), `is ${zoneId}, but the load balancer is only in ${service.zoneIds.join(', ')}: ${cure}`);
+  });
+}
+
+/** Connects one VPC to a cluster: an interface endpoint, and the `hypershift.local` names that lead to it. */
+export class PrivateLinkEndpoint extends pulumi.ComponentResource {
+  /** The endpoint's regional DNS name. It resolves from anywhere, to private addresses. */
+  readonly address: pulumi.Output<string>;
+
+  constructor(name: string, args: PrivateLinkEndpointArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`PrivateLinkEndpoint "${name}"`, schema, args, (problems) =>
+      checkEndpoint(args.service, args, '', problems),
+    );
+    super(typeToken('aws', 'PrivateLinkEndpoint'), name, {}, opts);
+    const { service, network, tags } = args;
+    const inVpc = { region: network.region, vpcId: network.vpcId, tags };
+    const child = { parent: this, provider: network.provider };
+
+    const cidrBlocks = [...new Set([network.cidr, ...(args.additionalCidrBlocks ?? [])])];
+    const group = new ec2.SecurityGroup(
+      cloudName(name, 'endpoint', SECURITY_GROUP_NAME),
+      {
+        ...inVpc,
+        description: 'Private endpoint of a hosted control plane',
+        ingress: [{ protocol: 'tcp', fromPort: PORT, toPort: PORT, cidrBlocks }],
+      },
+      child,
+    );
+    const endpoint = new ec2.VpcEndpoint(
+      name,
+      {
+        ...inVpc,
+        vpcEndpointType: 'Interface',
+        serviceName: service.serviceName,
+        subnetIds: (args.subnets ?? network.subnets).map(({ id }) => id),
+        securityGroupIds: [group.id],
+        privateDnsEnabled: false,
+      },
+      child,
+    );
+    this.address = endpoint.dnsEntries.apply(([regional]) => {
+      if (!regional) throw new pulumi.ResourceError('The endpoint has no DNS name', endpoint);
+      return regional.dnsName;
+    });
+
+    const domain = `${service.clusterName}.hypershift.local`;
+    const zoneId = args.localZoneId ?? privateZone(name, { domain, network, tags }, this).zoneId;
+    for (const [purpose, label] of Object.entries({ api: 'api', apps: '*.apps' })) {
+      new route53.Record(
+        `${name}-${purpose}`,
+        { zoneId, name: `${label}.${domain}`, type: 'CNAME', ttl: RECORD_TTL_SECONDS, records: [this.address] },
+        { ...child, deleteBeforeReplace: true },
+      );
+    }
+    this.registerOutputs({ address: this.address });
+  }
+}

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import type { MockCloud, RecordedResource } from './pulumi';
+
+/** The account behind each provider that tests use. The default provider has the last. */
+export const AWS_ACCOUNTS = {
+  management: '111111111111',
+  guest: '222222222222',
+  dns: '333333333333',
+  default: '444444444444',
+};
+
+const accountOf = ({ provider }: { provider?: string }) => AWS_ACCOUNTS[provider ?? 'default'] ?? AWS_ACCOUNTS.default;
+const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+const EC2_PREFIXES = {
+  Vpc: 'vpc',
+  Subnet: 'subnet',
+  InternetGateway: 'igw',
+  RouteTable: 'rtb',
+  NatGateway: 'nat',
+  Eip: 'eipalloc',
+  SecurityGroup: 'sg',
+  VpcEndpoint: 'vpce',
+  VpcEndpointService: 'vpce-svc',
+};
+
+/** Values in the forms that AWS gives them, each unique to its resource, so that tests can follow them back. */
+function awsState(resource: RecordedResource) {
+  const { inputs } = resource;
+  const kind = resource.type.split(':')[2];
+  const unique = digest(resource.urn).slice(0, 17);
+  const name = `${resource.name}-${unique.slice(0, 7)}`;
+  const region = inputs.region ?? 'us-east-1';
+  const id = `${EC2_PREFIXES[kind] ?? kind.toLowerCase()}-${unique}`;
+  const iamArn = (path: string) => `arn:aws:iam::${accountOf(resource)}:${path}`;
+  const elbArn = (path: string) =>
+    `arn:aws:elasticloadbalancing:${region}:${accountOf(resource)}:${path}/${unique.slice(1)}`;
+  const byKind = {
+    Subnet: () => ({ availabilityZone: region + 'abcdef'[Number(inputs.availabilityZoneId.slice(-1)) % 6] }),
+    Eip: () => ({ allocationId: id }),
+    SecurityGroup: () => ({ name }),
+    VpcEndpoint: () => ({
+      dnsEntries: ['', `-${region}a`].map((zone) => ({ dnsName: `${id}${zone}.${region}.vpce.amazonaws.com` })),
+    }),
+    VpcEndpointService: () => ({ serviceName: `com.amazonaws.vpce.${region}.${id}` }),
+    LoadBalancer: () => ({
+      name,
+      arn: elbArn(`loadbalancer/net/${name}`),
+      dnsName: `${name}-${unique.slice(1)}.elb.${region}.amazonaws.com`,
+    }),
+    TargetGroup: () => ({ name, arn: elbArn(`targetgroup/${name}`) }),
+    Zone: () => ({ zoneId: `Z${unique.toUpperCase()}` }),
+    Bucket: () => ({
+      bucket: name,
+      arn: `arn:aws:s3:::${name}`,
+      bucketRegionalDomainName: `${name}.s3.${region}.amazonaws.com`,
+    }),
+    OpenIdConnectProvider: () => ({ arn: iamArn(`oidc-provider/${inputs.url.replace('https://', '')}`) }),
+    Role: () => ({ name, arn: iamArn(`role/${name}`) }),
+    InstanceProfile: () => ({ name }),
+  };
+  return { id, ...byKind[kind]?.() };
+}
+
+/** The NLB that a management cluster's controller makes for the Service `namespace/name`. */
+export function serviceLoadBalancer(service: string) {
+  const [name, suffix] = [`a${digest(service).slice(0, 31)}`, digest(service).slice(32, 48)];
+  return {
+    name,
+    arn: `arn:aws:elasticloadbalancing:us-east-1:${AWS_ACCOUNTS.management}:loadbalancer/net/${name}/${suffix}`,
+    dnsName: `${name}-${suffix}.elb.us-east-1.amazonaws.com`,
+  };
+}
+
+export const awsCloud: MockCloud = {
+  state(resource) {
+    if (resource.type.startsWith('aws:')) return awsState(resource);
+    const { kind, metadata, spec } = resource.inputs;
+    if (kind !== 'Service' || spec.type !== 'LoadBalancer') return undefined;
+    const hostname = serviceLoadBalancer(`${metadata.namespace}/${metadata.name}`).dnsName;
+    return { status: { loadBalancer: { ingress: [{ hostname }] } } };
+  },
+  call(call) {
+    if (call.token.endsWith(':getCallerIdentity')) {
+      return { accountId: accountOf(call), arn: `arn:aws:sts::${accountOf(call)}:assumed-role/deployer/session` };
+    }
+    return undefined;
+  },
+};
