@@ -1,0 +1,87 @@
+import { Blob } from '@pulumi/azure-native/storage/blob';
+import { BlobContainer } from '@pulumi/azure-native/storage/blobContainer';
+import { StorageAccount } from '@pulumi/azure-native/storage/storageAccount';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import type { IssuerAttributes } from '../shared/guest';
+import { existingIssuer } from '../shared/issuer';
+import { cloudName } from '../shared/names';
+import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
+import { after } from '../shared/ordering';
+import type { Tagged } from '../shared/tags';
+import { azureTags, locationArg, resourceGroupArg } from './conventions';
+import { givenOrNewGroup } from './resource-group';
+
+export interface OidcIssuerArgs extends Tagged {
+  /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
+  readonly signingKey: pulumi.Input<string>;
+  readonly location: pulumi.Input<string>;
+  /**
+   * An existing group for the storage account. Whoever can write to it can act as any of the cluster's identities.
+   * @default a new group
+   */
+  readonly resourceGroupName?: pulumi.Input<string>;
+}
+
+const argsSchema = z.strictObject({
+  signingKey: signingKeyArg,
+  location: locationArg,
+  resourceGroupName: resourceGroupArg.optional(),
+  tags: azureTags,
+});
+
+const CONTAINER = 'oidc';
+
+/** Publishes the two documents with which Microsoft Entra ID verifies the guest's service account tokens. */
+export class OidcIssuer extends pulumi.ComponentResource implements IssuerAttributes {
+  /** An issuer that is hosted elsewhere. */
+  static fromAttributes(attributes: IssuerAttributes): IssuerAttributes {
+    return existingIssuer(attributes);
+  }
+
+  readonly url: pulumi.Output<string>;
+  readonly signingKey: pulumi.Output<string>;
+
+  constructor(name: string, args: OidcIssuerArgs, opts?: pulumi.ComponentResourceOptions) {
+    const subject = `OidcIssuer "${name}"`;
+    checkArgs(subject, argsSchema, args);
+    super(typeToken('azure', 'OidcIssuer'), name, {}, opts);
+    const child = { parent: this };
+    const resourceGroupName = givenOrNewGroup(name, 'issuer', args, child);
+    const account = new StorageAccount(
+      cloudName(name, 'oidc', { maxLength: 24, separator: '' }),
+      {
+        resourceGroupName,
+        location: args.location,
+        kind: 'StorageV2',
+        sku: { name: 'Standard_LRS' },
+        allowBlobPublicAccess: true,
+        enableHttpsTrafficOnly: true,
+        minimumTlsVersion: 'TLS1_2',
+        tags: args.tags,
+      },
+      child,
+    );
+    const inAccount = { resourceGroupName, accountName: account.name };
+    const container = new BlobContainer(
+      `${name}-container`,
+      { ...inAccount, containerName: CONTAINER, publicAccess: 'Blob' },
+      child,
+    );
+    const url = pulumi.concat(account.primaryEndpoints.blob, CONTAINER);
+    const publish = (purpose: string, blobName: string, document: pulumi.Output<string>): Blob => {
+      const source = document.apply((text) => new pulumi.asset.StringAsset(text));
+      const blob = { ...inAccount, containerName: container.name, blobName, contentType: 'application/json', source };
+      // New content replaces a blob, under the same name.
+      return new Blob(`${name}-${purpose}`, blob, { ...child, deleteBeforeReplace: true });
+    };
+    const discovery = publish('discovery', DISCOVERY_PATH, discoveryDocument(url));
+    const keys = publish('jwks', JWKS_PATH, jwksDocument(subject, args.signingKey));
+
+    this.url = after([discovery, keys], url);
+    this.signingKey = pulumi.secret(args.signingKey);
+    this.registerOutputs({ url: this.url });
+  }
+}

@@ -1,0 +1,90 @@
+import { getNetworkInterfaceOutput } from '@pulumi/azure-native/network/getNetworkInterface';
+import { PrivateEndpoint } from '@pulumi/azure-native/network/privateEndpoint';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import type { Tagged } from '../shared/tags';
+import { azureName, azureTags, parseId } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import { LinkedZone, localRecords } from './private-zone';
+
+/** The producer's side of a cluster's private link. */
+export interface PrivateLinkService {
+  readonly clusterName: string;
+  /** Ends in `.azure.privatelinkservice`. Unlike a resource ID, it works from another tenant. */
+  readonly alias: pulumi.Input<string>;
+  /**
+   * Names outside `hypershift.local` that must also lead to the endpoint.
+   * @default none
+   */
+  readonly hostnames?: readonly string[];
+}
+
+export interface PrivateLinkEndpointArgs extends Tagged {
+  /** A stack's `privateLink`. The network's subscription must be among those that the cluster allows. */
+  readonly service: PrivateLinkService;
+  readonly network: GuestNetworkAttributes;
+}
+
+const schema = z.strictObject({
+  service: z.strictObject({
+    clusterName: dnsLabel,
+    alias: input(z.string().endsWith('.privatelinkservice', 'must be the alias of a Private Link service')),
+    hostnames: z.array(domainName).optional(),
+  }),
+  network: guestNetworkArg,
+  tags: azureTags,
+});
+
+/** Connects one virtual network to a cluster: a private endpoint, and the private names that lead to it. */
+export class PrivateLinkEndpoint extends pulumi.ComponentResource {
+  /** The endpoint's IP address, in the network's subnet. */
+  readonly address: pulumi.Output<string>;
+
+  constructor(name: string, args: PrivateLinkEndpointArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`PrivateLinkEndpoint "${name}"`, schema, args);
+    super(typeToken('azure', 'PrivateLinkEndpoint'), name, {}, opts);
+    const { service, network, tags } = args;
+    const child = { parent: this, provider: network.provider };
+
+    const endpoint = new PrivateEndpoint(
+      azureName(name, 'endpoint'),
+      {
+        resourceGroupName: network.resourceGroupName,
+        location: network.location,
+        subnet: { id: network.subnetId },
+        // The other kind of connection needs rights on the service. This one is approved by the service's own list.
+        manualPrivateLinkServiceConnections: [{ name: 'control-plane', privateLinkServiceId: service.alias }],
+        tags,
+      },
+      child,
+    );
+    endpoint.manualPrivateLinkServiceConnections.apply(async (connections) => {
+      const status = connections?.[0]?.privateLinkServiceConnectionState?.status;
+      if (!status || status === 'Approved') return;
+      const cure = "add this subscription to the cluster's additionalAllowedSubscriptions, and approve the connection";
+      await pulumi.log.warn(`The connection to ${service.clusterName} is ${status} and carries nothing: ${cure}`, this);
+    });
+    this.address = addressOf(endpoint, child);
+
+    const placement = { network, tags, parent: this };
+    localRecords(name, service.clusterName, [this.address], placement);
+    // A zone for the one name hides no other name of its domain.
+    for (const hostname of new Set(service.hostnames)) {
+      new LinkedZone(`${name}-${hostname}`, hostname, placement).addRecord('apex', '@', [this.address]);
+    }
+    this.registerOutputs({ address: this.address });
+  }
+}
+
+/** An endpoint reports only the ID of its interface, which holds the address. */
+function addressOf(endpoint: PrivateEndpoint, opts: pulumi.InvokeOptions): pulumi.Output<string> {
+  const { resourceGroupName, name } = parseId(endpoint.networkInterfaces.apply(([first]) => first?.id ?? ''));
+  const nic = getNetworkInterfaceOutput({ resourceGroupName, networkInterfaceName: name }, opts);
+  return nic.apply(({ ipConfigurations }) => {
+    const address = ipConfigurations?.[0]?.privateIPAddress;
+    if (!address) throw new pulumi.ResourceError('The private endpoint has no IP address', endpoint);
+    return address;
+  });
+}

@@ -1,0 +1,66 @@
+import { PrivateRecordSet } from '@pulumi/azure-native/privatedns/privateRecordSet';
+import { PrivateZone } from '@pulumi/azure-native/privatedns/privateZone';
+import { VirtualNetworkLink } from '@pulumi/azure-native/privatedns/virtualNetworkLink';
+import * as pulumi from '@pulumi/pulumi';
+import { after } from '../shared/ordering';
+import type { Tagged } from '../shared/tags';
+import { azureName } from './conventions';
+import type { GuestNetworkAttributes } from './guest-network';
+
+interface Placement extends Tagged {
+  readonly network: GuestNetworkAttributes;
+  readonly parent: pulumi.Resource;
+}
+
+/** A private zone that one network resolves. */
+export class LinkedZone {
+  readonly id: pulumi.Output<string>;
+  private readonly zoneName: pulumi.Output<string>;
+  private readonly options: pulumi.CustomResourceOptions;
+
+  constructor(
+    private readonly name: string,
+    domain: string,
+    private readonly placement: Placement,
+  ) {
+    const { network, tags, parent } = placement;
+    // None of these can exist twice, even for a moment.
+    this.options = { parent, provider: network.provider, deleteBeforeReplace: true };
+    const common = { resourceGroupName: network.resourceGroupName, location: 'global', tags };
+    const zone = new PrivateZone(name, { ...common, privateZoneName: domain }, this.options);
+    const link = new VirtualNetworkLink(
+      azureName(name, 'link'),
+      { ...common, privateZoneName: zone.name, virtualNetwork: { id: network.vnetId }, registrationEnabled: false },
+      this.options,
+    );
+    this.id = after([link], zone.id);
+    this.zoneName = after([link], zone.name);
+  }
+
+  /** @param label - Relative to the zone, whose own name is `@`. */
+  addRecord(purpose: string, label: string, addresses: pulumi.Input<pulumi.Input<string>[]>): PrivateRecordSet {
+    return new PrivateRecordSet(
+      `${this.name}-${purpose}`,
+      {
+        resourceGroupName: this.placement.network.resourceGroupName,
+        privateZoneName: this.zoneName,
+        relativeRecordSetName: label,
+        recordType: 'A',
+        ttl: 60,
+        aRecords: pulumi.output(addresses).apply((all) => all.map((ipv4Address) => ({ ipv4Address }))),
+      },
+      this.options,
+    );
+  }
+}
+
+/** Makes every local name of a cluster resolve to `addresses` in one network. */
+export function localRecords(
+  name: string,
+  clusterName: string,
+  addresses: pulumi.Input<pulumi.Input<string>[]>,
+  placement: Placement,
+): PrivateRecordSet[] {
+  const zone = new LinkedZone(`${name}-local`, `${clusterName}.hypershift.local`, placement);
+  return [zone.addRecord('api', 'api', addresses), zone.addRecord('apps', '*.apps', addresses)];
+}

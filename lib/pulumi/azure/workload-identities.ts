@@ -1,0 +1,148 @@
+import { RoleAssignment } from '@pulumi/azure-native/authorization/roleAssignment';
+import { FederatedIdentityCredential } from '@pulumi/azure-native/managedidentity/federatedIdentityCredential';
+import { UserAssignedIdentity } from '@pulumi/azure-native/managedidentity/userAssignedIdentity';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, input, reference } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { type ForOperator, type IssuerAttributes, operatorArg } from '../shared/guest';
+import { issuerArg } from '../shared/issuer';
+import { serviceAccountSubject, TOKEN_AUDIENCE } from '../shared/oidc';
+import { after } from '../shared/ordering';
+import type { Tagged } from '../shared/tags';
+import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
+import { azureName, azureTags, guid, parseId, resourceGroupArg } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import { givenOrNewGroup } from './resource-group';
+import { type Controller, CONTROLLERS, type Scope } from './roles';
+
+/** The client ID of each controller's managed identity. The upstream operator needs them all. */
+export interface ClientIds {
+  readonly cloudProvider?: pulumi.Input<string>;
+  readonly disk?: pulumi.Input<string>;
+  readonly nodePoolManagement?: pulumi.Input<string>;
+  readonly controlPlaneOperator?: pulumi.Input<string>;
+  readonly file?: pulumi.Input<string>;
+  readonly imageRegistry?: pulumi.Input<string>;
+  readonly ingress?: pulumi.Input<string>;
+  readonly network?: pulumi.Input<string>;
+}
+
+export interface WorkloadIdentitiesAttributes {
+  readonly tenantId: pulumi.Input<string>;
+  readonly clientIds: ClientIds;
+}
+
+export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  readonly issuer: IssuerAttributes;
+  /** Roles are granted only on its resource group, virtual network and security group. */
+  readonly network: GuestNetworkAttributes;
+  /**
+   * The upstream ingress operator may change the public zone of these.
+   * @default it may change no public zone
+   */
+  readonly zones?: ClusterZonesAttributes;
+  /**
+   * An existing group for the identities. Do not use the network's: a controller that can write to this group can
+   * act as any of the others.
+   * @default a new group
+   */
+  readonly resourceGroupName?: pulumi.Input<string>;
+}
+
+export const workloadIdentitiesArg = reference('WorkloadIdentities', 'tenantId', 'clientIds');
+
+const argsSchema = z.strictObject({
+  issuer: issuerArg,
+  network: guestNetworkArg,
+  zones: clusterZonesArg.optional(),
+  resourceGroupName: resourceGroupArg.optional(),
+  operator: operatorArg,
+  tags: azureTags,
+});
+
+const attributesSchema = z.strictObject({
+  tenantId: input(guid),
+  clientIds: z.strictObject(Object.fromEntries(Object.keys(CONTROLLERS).map((key) => [key, input(guid).optional()]))),
+});
+
+/** A managed identity for each controller that the operator runs, which signs in with a guest service account token. */
+export class WorkloadIdentities extends pulumi.ComponentResource implements WorkloadIdentitiesAttributes {
+  /** Existing identities. Nothing is created or granted. */
+  static fromAttributes(attributes: WorkloadIdentitiesAttributes): WorkloadIdentitiesAttributes {
+    checkArgs('WorkloadIdentities.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly tenantId: pulumi.Output<string>;
+  readonly clientIds: ClientIds;
+
+  constructor(name: string, args: WorkloadIdentitiesArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`WorkloadIdentities "${name}"`, argsSchema, args);
+    super(typeToken('azure', 'WorkloadIdentities'), name, {}, opts);
+    const { network, tags } = args;
+    const child = { parent: this, provider: network.provider };
+    const { location } = network;
+    const resourceGroupName = givenOrNewGroup(name, 'identities', { ...args, location }, child);
+
+    const made = Object.entries(CONTROLLERS)
+      .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operator === 'Upstream')
+      .map(([field, controller]) => {
+        const owner = azureName(name, controller.purpose);
+        const identity = new UserAssignedIdentity(owner, { resourceGroupName, location, tags }, child);
+        const trusted = { resourceGroupName, resourceName: identity.name, issuer: args.issuer.url };
+        const rights = [...trust(owner, controller, trusted, child), ...this.grant(owner, controller, identity, args)];
+        // So the rights outlive the cluster, which needs them to remove its machines.
+        return { field, tenantId: identity.tenantId, clientId: after(rights, identity.clientId) };
+      });
+
+    this.tenantId = pulumi.output(made.map(({ tenantId }) => tenantId))[0] as pulumi.Output<string>;
+    this.clientIds = Object.fromEntries(made.map(({ field, clientId }) => [field, clientId]));
+    this.registerOutputs({ tenantId: this.tenantId, clientIds: this.clientIds });
+  }
+
+  private grant(
+    owner: string,
+    { role, scopes }: Controller,
+    { principalId }: UserAssignedIdentity,
+    { network, zones }: WorkloadIdentitiesArgs,
+  ): RoleAssignment[] {
+    const { subscriptionId } = parseId(network.vnetId);
+    const targets: Record<Scope, pulumi.Input<string> | undefined> = {
+      group: pulumi.interpolate`/subscriptions/${subscriptionId}/resourceGroups/${network.resourceGroupName}`,
+      vnet: network.vnetId,
+      securityGroup: network.securityGroupId,
+      publicZone: zones?.publicZone?.id,
+    };
+    return scopes.flatMap((kind) => {
+      const scope = targets[kind];
+      if (scope === undefined) return [];
+      const subscription = pulumi.output(scope).apply((id) => id.split('/', 3).join('/'));
+      const roleDefinitionId = pulumi.interpolate`${subscription}/providers/Microsoft.Authorization/roleDefinitions/${role}`;
+      const provider = (kind === 'publicZone' ? zones?.publicZone : network)?.provider;
+      // Naming the type spares a directory look-up, which fails for an identity that is seconds old.
+      const assignment = { scope, roleDefinitionId, principalId, principalType: 'ServicePrincipal' };
+      return new RoleAssignment(`${owner}-${kind}`, assignment, { parent: this, provider });
+    });
+  }
+}
+
+/** One after another, since Azure refuses concurrent writes to the credentials of one identity. */
+function trust(
+  owner: string,
+  { serviceAccounts }: Controller,
+  identity: Record<'resourceGroupName' | 'resourceName' | 'issuer', pulumi.Input<string>>,
+  opts: pulumi.CustomResourceOptions,
+): FederatedIdentityCredential[] {
+  const credentials: FederatedIdentityCredential[] = [];
+  for (const account of serviceAccounts) {
+    credentials.push(
+      new FederatedIdentityCredential(
+        azureName(owner, account.slice(account.indexOf(':') + 1)),
+        { ...identity, subject: serviceAccountSubject(account), audiences: [TOKEN_AUDIENCE] },
+        { ...opts, dependsOn: credentials.slice(-1), deleteBeforeReplace: true },
+      ),
+    );
+  }
+  return credentials;
+}

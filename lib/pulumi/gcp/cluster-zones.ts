@@ -1,0 +1,60 @@
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, domainName, reference } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { checkZonesArgs, type ClusterZonesArgsOf } from '../shared/zones';
+import { gcpLabels, gcpName, nameArg } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import { privateZone } from './private-zone';
+import { type PublicZone, publicZoneArg } from './records';
+
+export type ClusterZonesArgs = ClusterZonesArgsOf<GuestNetworkAttributes, PublicZone>;
+
+export interface ClusterZonesAttributes {
+  readonly baseDomain: string;
+  /**
+   * The name of the private zone `CLUSTER.BASE-DOMAIN`.
+   * @default none; the upstream operator makes its own
+   */
+  readonly privateZoneName?: pulumi.Input<string>;
+  /**
+   * The name of the public zone that holds the base domain.
+   * @default the guest has no public records
+   */
+  readonly publicZoneName?: pulumi.Input<string>;
+}
+
+export const clusterZonesArg = reference('ClusterZones', 'baseDomain');
+
+const attributesSchema = z.strictObject({
+  baseDomain: domainName,
+  privateZoneName: nameArg.optional(),
+  publicZoneName: nameArg.optional(),
+});
+
+/** The private zone for a guest's own names. */
+export class ClusterZones extends pulumi.ComponentResource implements ClusterZonesAttributes {
+  /** Existing zones. Nothing is created or changed. */
+  static fromAttributes(attributes: ClusterZonesAttributes): ClusterZonesAttributes {
+    checkArgs('ClusterZones.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly baseDomain: string;
+  readonly privateZoneName: pulumi.Output<string>;
+  readonly publicZoneName?: pulumi.Input<string>;
+
+  constructor(name: string, args: ClusterZonesArgs, opts?: pulumi.ComponentResourceOptions) {
+    const cluster = checkZonesArgs(name, args, {
+      network: guestNetworkArg,
+      publicZone: publicZoneArg,
+      tags: gcpLabels,
+    });
+    super(typeToken('gcp', 'ClusterZones'), name, {}, opts);
+    this.baseDomain = args.baseDomain;
+    this.publicZoneName = args.publicZone?.name;
+    const domain = `${cluster}.${args.baseDomain}`;
+    this.privateZoneName = privateZone(gcpName(name, 'private'), domain, { ...args, parent: this }).name;
+    this.registerOutputs({ privateZoneName: this.privateZoneName });
+  }
+}

@@ -1,0 +1,123 @@
+import { Firewall } from '@pulumi/gcp/compute/firewall';
+import { Network } from '@pulumi/gcp/compute/network';
+import { Router } from '@pulumi/gcp/compute/router';
+import { RouterNat } from '@pulumi/gcp/compute/routerNat';
+import { Subnetwork } from '@pulumi/gcp/compute/subnetwork';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, ipv4Cidr, providerArg, reference } from '../shared/arguments';
+import { type InAccount, providerOf, typeToken } from '../shared/components';
+import type { Tagged } from '../shared/tags';
+import { gcpLabels, gcpName, nameArg, projectArg, regionArg } from './conventions';
+
+/** Nothing in a network takes labels on GCP, so `tags` are only checked. */
+export interface GuestNetworkArgs extends Tagged {
+  readonly region: string;
+  /** @default the provider's */
+  readonly project?: pulumi.Input<string>;
+  /**
+   * The range of the workers' subnet, /28 or larger.
+   * @default '10.0.0.0/16'
+   */
+  readonly cidr?: string;
+}
+
+/** A subnet, and the VPC network that it belongs to. */
+export interface SubnetLocation {
+  readonly project: pulumi.Input<string>;
+  readonly region: string;
+  readonly networkName: pulumi.Input<string>;
+  readonly subnetName: pulumi.Input<string>;
+}
+
+export interface GuestNetworkAttributes extends SubnetLocation, InAccount {
+  /** The range of the subnet, which holds workers and private endpoints. */
+  readonly cidr: string;
+}
+
+export const guestNetworkArg = reference('GuestNetwork', 'project', 'networkName', 'subnetName');
+
+export function networkPath({ project, networkName }: SubnetLocation): pulumi.Output<string> {
+  return pulumi.interpolate`projects/${project}/global/networks/${networkName}`;
+}
+
+export function subnetPath({ project, region, subnetName }: SubnetLocation): pulumi.Output<string> {
+  return pulumi.interpolate`projects/${project}/regions/${region}/subnetworks/${subnetName}`;
+}
+
+const argsSchema = z.strictObject({
+  region: regionArg,
+  project: projectArg.optional(),
+  cidr: ipv4Cidr.refine((cidr) => !/\/(29|3\d)$/.test(cidr), 'must be /28 or larger').optional(),
+  tags: gcpLabels,
+});
+
+const attributesSchema = z.strictObject({
+  project: projectArg,
+  region: regionArg,
+  networkName: nameArg,
+  subnetName: nameArg,
+  cidr: ipv4Cidr,
+  provider: providerArg.optional(),
+});
+
+/** A VPC network for workers: one subnet whose machines reach each other, and Cloud NAT as its only way out. */
+export class GuestNetwork extends pulumi.ComponentResource implements GuestNetworkAttributes {
+  /** An existing network. Nothing is created or changed. */
+  static fromAttributes(attributes: GuestNetworkAttributes): GuestNetworkAttributes {
+    checkArgs('GuestNetwork.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly project: pulumi.Output<string>;
+  readonly region: string;
+  readonly networkName: pulumi.Output<string>;
+  readonly subnetName: pulumi.Output<string>;
+  readonly cidr: string;
+  readonly provider?: pulumi.ProviderResource;
+
+  constructor(name: string, args: GuestNetworkArgs, opts?: pulumi.ComponentResourceOptions) {
+    checkArgs(`GuestNetwork "${name}"`, argsSchema, args);
+    super(typeToken('gcp', 'GuestNetwork'), name, {}, opts);
+    const { project, region, cidr = '10.0.0.0/16' } = args;
+    const child = { parent: this };
+
+    const network = new Network(gcpName(name, 'network'), { project, autoCreateSubnetworks: false }, child);
+    const inNetwork = { project, network: network.id };
+    const subnet = new Subnetwork(
+      gcpName(name, 'workers'),
+      { ...inNetwork, region, ipCidrRange: cidr, privateIpGoogleAccess: true },
+      child,
+    );
+    // Unlike on the other clouds, nothing is admitted until a rule says so, not even from a neighbour.
+    new Firewall(
+      gcpName(name, 'internal'),
+      { ...inNetwork, direction: 'INGRESS', sourceRanges: [cidr], allows: [{ protocol: 'all' }] },
+      child,
+    );
+    const router = new Router(gcpName(name, 'router'), { ...inNetwork, region }, child);
+    new RouterNat(
+      gcpName(name, 'nat'),
+      {
+        project,
+        region,
+        router: router.name,
+        natIpAllocateOption: 'AUTO_ONLY',
+        // The fixed default, 64 ports for each machine, is soon used up by its pods.
+        enableDynamicPortAllocation: true,
+        enableEndpointIndependentMapping: false,
+        sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
+        subnetworks: [{ name: subnet.id, sourceIpRangesToNats: ['ALL_IP_RANGES'] }],
+      },
+      child,
+    );
+
+    this.project = project === undefined ? network.project : pulumi.output(project);
+    this.region = region;
+    this.networkName = network.name;
+    this.subnetName = subnet.name;
+    this.cidr = cidr;
+    this.provider = providerOf(this, 'gcp');
+    this.registerOutputs({ project: this.project, networkName: this.networkName, subnetName: this.subnetName });
+  }
+}

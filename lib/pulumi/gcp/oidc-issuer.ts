@@ -1,0 +1,77 @@
+import { Bucket } from '@pulumi/gcp/storage/bucket';
+import { BucketIAMMember } from '@pulumi/gcp/storage/bucketIAMMember';
+import { BucketObject } from '@pulumi/gcp/storage/bucketObject';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import type { IssuerAttributes } from '../shared/guest';
+import { existingIssuer } from '../shared/issuer';
+import { cloudName } from '../shared/names';
+import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
+import { after } from '../shared/ordering';
+import type { Tagged } from '../shared/tags';
+import { gcpLabels, projectArg, regionArg } from './conventions';
+
+export interface OidcIssuerArgs extends Tagged {
+  /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
+  readonly signingKey: pulumi.Input<string>;
+  /** The region of the bucket. */
+  readonly region: string;
+  /** @default the provider's */
+  readonly project?: pulumi.Input<string>;
+}
+
+const argsSchema = z.strictObject({
+  signingKey: signingKeyArg,
+  region: regionArg,
+  project: projectArg.optional(),
+  tags: gcpLabels,
+});
+
+/** A bucket with the two public documents with which anyone can verify the guest's service account tokens. */
+export class OidcIssuer extends pulumi.ComponentResource implements IssuerAttributes {
+  /**
+   * An issuer that is hosted elsewhere, or nowhere: with `signingKey`, `WorkloadIdentities` hands Google the public
+   * key, and the URL is only a name. Use that where public buckets are forbidden.
+   */
+  static fromAttributes(attributes: IssuerAttributes): IssuerAttributes {
+    return existingIssuer(attributes);
+  }
+
+  readonly url: pulumi.Output<string>;
+  readonly signingKey: pulumi.Output<string>;
+
+  constructor(name: string, args: OidcIssuerArgs, opts?: pulumi.ComponentResourceOptions) {
+    const subject = `OidcIssuer "${name}"`;
+    checkArgs(subject, argsSchema, args);
+    super(typeToken('gcp', 'OidcIssuer'), name, {}, opts);
+    const child = { parent: this };
+    const { name: bucket } = new Bucket(
+      cloudName(name, 'oidc', { maxLength: 63, reservedPrefixes: ['goog'] }),
+      { project: args.project, location: args.region, uniformBucketLevelAccess: true, labels: args.tags },
+      child,
+    );
+    const url = pulumi.interpolate`https://storage.googleapis.com/${bucket}`;
+    const publish = (purpose: string, path: string, content: pulumi.Output<string>): BucketObject =>
+      new BucketObject(
+        `${name}-${purpose}`,
+        { bucket, name: path, content, contentType: 'application/json', cacheControl: 'public, max-age=300' },
+        { ...child, deleteBeforeReplace: true },
+      );
+    const published = [
+      publish('discovery', DISCOVERY_PATH, discoveryDocument(url)),
+      publish('jwks', JWKS_PATH, jwksDocument(subject, args.signingKey)),
+      // Unlike objectViewer, this role cannot list the bucket.
+      new BucketIAMMember(
+        `${name}-read`,
+        { bucket, role: 'roles/storage.legacyObjectReader', member: 'allUsers' },
+        child,
+      ),
+    ];
+
+    this.url = after(published, url);
+    this.signingKey = pulumi.secret(args.signingKey);
+    this.registerOutputs({ url: this.url });
+  }
+}

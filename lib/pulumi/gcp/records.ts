@@ -1,0 +1,40 @@
+import { RecordSet } from '@pulumi/gcp/dns/recordSet';
+import type * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { domainName, providerArg } from '../shared/arguments';
+import type { InAccount } from '../shared/components';
+import { nameArg, projectArg } from './conventions';
+
+/** A public Cloud DNS zone that exists and is delegated. */
+export interface PublicZone extends InAccount {
+  readonly domain: string;
+  /** The name of the managed zone. */
+  readonly name: pulumi.Input<string>;
+  /** @default the provider's */
+  readonly project?: pulumi.Input<string>;
+}
+
+export const publicZoneArg = z.strictObject({
+  domain: domainName,
+  name: nameArg,
+  project: projectArg.optional(),
+  provider: providerArg.optional(),
+});
+
+interface RecordArgs {
+  readonly zone: Omit<PublicZone, 'domain'>;
+  readonly hostname: string;
+  readonly address: pulumi.Input<string>;
+}
+
+export function addressRecord(
+  name: string,
+  { zone, hostname, address }: RecordArgs,
+  parent: pulumi.Resource,
+): RecordSet {
+  return new RecordSet(
+    name,
+    { project: zone.project, managedZone: zone.name, name: `${hostname}.`, type: 'A', ttl: 60, rrdatas: [address] },
+    { parent, provider: zone.provider, deleteBeforeReplace: true },
+  );
+}

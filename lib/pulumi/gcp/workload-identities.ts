@@ -1,0 +1,154 @@
+import { WorkloadIdentityPool } from '@pulumi/gcp/iam/workloadIdentityPool';
+import { WorkloadIdentityPoolProvider } from '@pulumi/gcp/iam/workloadIdentityPoolProvider';
+import { IAMMember as ProjectGrant } from '@pulumi/gcp/projects/iammember';
+import { Account } from '@pulumi/gcp/serviceaccount/account';
+import { IAMMember as AccountGrant } from '@pulumi/gcp/serviceaccount/iammember';
+import * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { checkArgs, input, reference } from '../shared/arguments';
+import { typeToken } from '../shared/components';
+import { type ForOperator, type IssuerAttributes, operatorArg } from '../shared/guest';
+import { issuerArg } from '../shared/issuer';
+import { cloudName } from '../shared/names';
+import { jwksDocument, serviceAccountSubject, TOKEN_AUDIENCE } from '../shared/oidc';
+import { after } from '../shared/ordering';
+import type { Tagged } from '../shared/tags';
+import { gcpLabels } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import { type Controller, CONTROLLERS } from './roles';
+
+/** The service account of each controller. The upstream operator needs them all. */
+export interface ServiceAccountEmails {
+  readonly cloudController?: pulumi.Input<string>;
+  readonly nodePool?: pulumi.Input<string>;
+  readonly storage?: pulumi.Input<string>;
+  readonly controlPlane?: pulumi.Input<string>;
+  readonly imageRegistry?: pulumi.Input<string>;
+  readonly network?: pulumi.Input<string>;
+}
+
+export interface WorkloadIdentitiesAttributes {
+  readonly projectNumber: pulumi.Input<string>;
+  readonly poolId: pulumi.Input<string>;
+  readonly providerId: pulumi.Input<string>;
+  readonly emails: ServiceAccountEmails;
+  /**
+   * The service account of the machines.
+   * @default the project's Compute Engine account
+   */
+  readonly workerEmail?: pulumi.Input<string>;
+}
+
+/** No identity takes labels on GCP, so `tags` are only checked. */
+export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  readonly issuer: IssuerAttributes;
+  /** The accounts are made in its project, and have roles only there. */
+  readonly network: GuestNetworkAttributes;
+}
+
+export const workloadIdentitiesArg = reference('WorkloadIdentities', 'poolId', 'emails');
+
+const argsSchema = z.strictObject({
+  issuer: issuerArg,
+  network: guestNetworkArg,
+  operator: operatorArg,
+  tags: gcpLabels,
+});
+
+const emailArg = input(z.string().regex(/^[^@]+@.+\.gserviceaccount\.com$/, "must be a service account's address"));
+const idArg = input(z.string().regex(/^[-a-z0-9]{4,32}$/, 'must be the ID alone: 4 to 32 letters, digits and hyphens'));
+
+const attributesSchema = z.strictObject({
+  projectNumber: input(z.string().regex(/^\d+$/, "must be the project's number, not its ID")),
+  poolId: idArg,
+  providerId: idArg,
+  emails: z.strictObject(Object.fromEntries(Object.keys(CONTROLLERS).map((key) => [key, emailArg.optional()]))),
+  workerEmail: emailArg.optional(),
+});
+
+/** A service account for each controller that the operator runs, impersonated with a guest service account token. */
+export class WorkloadIdentities extends pulumi.ComponentResource implements WorkloadIdentitiesAttributes {
+  /** An existing pool and accounts. Nothing is created or granted. */
+  static fromAttributes(attributes: WorkloadIdentitiesAttributes): WorkloadIdentitiesAttributes {
+    checkArgs('WorkloadIdentities.fromAttributes', attributesSchema, attributes);
+    return attributes;
+  }
+
+  readonly projectNumber: pulumi.Output<string>;
+  readonly poolId: pulumi.Output<string>;
+  readonly providerId: pulumi.Output<string>;
+  readonly emails: ServiceAccountEmails;
+  /** It has no roles. Grant it what machines need, such as reading a private registry. */
+  readonly workerEmail: pulumi.Output<string>;
+
+  constructor(name: string, args: WorkloadIdentitiesArgs, opts?: pulumi.ComponentResourceOptions) {
+    const subject = `WorkloadIdentities "${name}"`;
+    checkArgs(subject, argsSchema, args);
+    super(typeToken('gcp', 'WorkloadIdentities'), name, {}, opts);
+    const { issuer, network } = args;
+    const { project } = network;
+    const child = { parent: this, provider: network.provider };
+    const workers = new Account(accountName(name, 'workers'), { project }, child);
+
+    // A deleted pool keeps its ID for 30 days. With a part of the account's number in it, a destroyed stack can come back.
+    const stem = cloudName(name, 'pool', { maxLength: 32, reservedPrefixes: ['gcp-'] });
+    const workloadIdentityPoolId = workers.uniqueId.apply((number) => `${stem}-${number.slice(-7)}`);
+    const pool = new WorkloadIdentityPool(stem, { project, workloadIdentityPoolId }, child);
+    const poolProvider = new WorkloadIdentityPoolProvider(
+      `${name}-issuer`,
+      {
+        project,
+        workloadIdentityPoolId: pool.workloadIdentityPoolId,
+        workloadIdentityPoolProviderId: 'guest',
+        attributeMapping: { 'google.subject': 'assertion.sub' },
+        oidc: {
+          issuerUri: issuer.url,
+          allowedAudiences: [TOKEN_AUDIENCE],
+          jwksJson: issuer.signingKey && jwksDocument(subject, issuer.signingKey),
+        },
+      },
+      child,
+    );
+
+    this.emails = Object.fromEntries(
+      Object.entries(CONTROLLERS)
+        .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operator === 'Upstream')
+        .map(([field, controller]) => [field, controllerAccount(name, controller, { project, pool, workers }, child)]),
+    );
+    this.projectNumber = pool.name.apply((path) => path.replace(/^projects\/|\/.*$/g, ''));
+    this.poolId = pool.workloadIdentityPoolId;
+    this.providerId = poolProvider.workloadIdentityPoolProviderId;
+    this.workerEmail = workers.email;
+    this.registerOutputs({ poolId: this.poolId, emails: this.emails, workerEmail: this.workerEmail });
+  }
+}
+
+function accountName(owner: string, purpose: string): string {
+  return cloudName(owner, purpose, { maxLength: 30 });
+}
+
+/** Gives the address once the account has its rights. So they outlive the cluster, which needs them to clean up. */
+function controllerAccount(
+  owner: string,
+  { purpose, serviceAccounts, roles, actsAsWorkers }: Controller,
+  { project, pool, workers }: { project: pulumi.Input<string>; pool: WorkloadIdentityPool; workers: Account },
+  opts: pulumi.CustomResourceOptions,
+): pulumi.Output<string> {
+  const name = accountName(owner, purpose);
+  const account = new Account(name, { project }, opts);
+  const { member } = account;
+  const rights: pulumi.CustomResource[] = [
+    ...roles.map((role) => new ProjectGrant(`${name}-${role}`, { project, role: `roles/${role}`, member }, opts)),
+    ...serviceAccounts.map((guestAccount) => {
+      const principal = pulumi.interpolate`principal://iam.googleapis.com/${pool.name}/subject/${serviceAccountSubject(guestAccount)}`;
+      const grant = { serviceAccountId: account.name, role: 'roles/iam.workloadIdentityUser', member: principal };
+      return new AccountGrant(`${name}-${guestAccount.replace(':', '-')}`, grant, opts);
+    }),
+  ];
+  if (actsAsWorkers) {
+    // On the project, this role would let the guest act as every account in it.
+    const grant = { serviceAccountId: workers.name, role: 'roles/iam.serviceAccountUser', member };
+    rights.push(new AccountGrant(`${name}-workers`, grant, opts));
+  }
+  return after(rights, account.email);
+}
