@@ -1,0 +1,63 @@
+import { IPv4, IPv6 } from 'ipaddr.js';
+
+export type IpFamily = 'IPv4' | 'IPv6';
+
+/** A range of addresses. A single address is a range with the longest prefix. */
+export interface IpRange {
+  readonly family: IpFamily;
+  readonly first: bigint;
+  readonly last: bigint;
+  readonly prefixLength: number;
+  /** The canonical CIDR notation, with no host bits. */
+  readonly cidr: string;
+  readonly hasHostBits: boolean;
+}
+
+export const ADDRESS_BITS: Readonly<Record<IpFamily, number>> = { IPv4: 32, IPv6: 128 };
+
+// ipaddr.js alone would also take 10.1, octal parts and zones, which Kubernetes refuses or reads differently.
+function parseStrictly(text: string): IPv4 | IPv6 | undefined {
+  if (!text.includes(':')) return IPv4.isValidFourPartDecimal(text) ? IPv4.parse(text) : undefined;
+  return /^[0-9a-f:]+$/i.test(text) && IPv6.isValid(text) ? IPv6.parse(text) : undefined;
+}
+
+export function formatAddress(family: IpFamily, value: bigint): string {
+  const bytes = [...Buffer.from(value.toString(16).padStart(ADDRESS_BITS[family] / 4, '0'), 'hex')];
+  return family === 'IPv4' ? new IPv4(bytes).toString() : new IPv6(bytes).toRFC5952String();
+}
+
+function toRange(text: string, length?: number): IpRange | undefined {
+  const address = parseStrictly(text);
+  if (!address) return undefined;
+  const family = address.kind() === 'ipv4' ? 'IPv4' : 'IPv6';
+  const prefixLength = length ?? ADDRESS_BITS[family];
+  if (prefixLength > ADDRESS_BITS[family]) return undefined;
+  const value = address.toByteArray().reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  const hostMask = (1n << BigInt(ADDRESS_BITS[family] - prefixLength)) - 1n;
+  const first = value & ~hostMask;
+  const cidr = `${formatAddress(family, first)}/${prefixLength}`;
+  return { family, first, last: first | hostMask, prefixLength, cidr, hasHostBits: first !== value };
+}
+
+export function parseAddress(text: string): IpRange | undefined {
+  return toRange(text);
+}
+
+export function parseCidr(text: string): IpRange | undefined {
+  const [, address, length] = /^([^/]+)\/(0|[1-9]\d{0,2})$/.exec(text) ?? [];
+  return address ? toRange(address, Number(length)) : undefined;
+}
+
+export function overlaps(a: IpRange, b: IpRange): boolean {
+  return a.family === b.family && a.first <= b.last && b.first <= a.last;
+}
+
+/** One spelling for each host: names in lower case, addresses in canonical form. */
+export function normalizeHost(host: string): string {
+  const address = parseAddress(host);
+  return address ? formatAddress(address.family, address.first) : host.toLowerCase();
+}
+
+export function httpsUrl(host: string, port: number): string {
+  return `https://${host.includes(':') ? `[${host}]` : host}${port === 443 ? '' : `:${port}`}`;
+}

@@ -1,0 +1,1853 @@
+// Generated from the schemas in this folder by `npm run generate`.
+
+export interface AgentMachines {
+  /**
+   * The Agents that may join this pool.
+   * @default - any Agent
+   */
+  readonly agentLabelSelector?: LabelSelector;
+}
+
+export interface AgentPlatform {
+  /**
+   * The existing namespace that holds the Agents. The upstream operator requires it.
+   * @default - none
+   */
+  readonly agentNamespace?: string;
+}
+
+export interface ApiEndpoint {
+  /** The name or address. */
+  readonly host: string;
+  /** The port. */
+  readonly port: number;
+}
+
+export interface ApiServerConfiguration {
+  /**
+   * Your own certificates for the API server.
+   * @default - none
+   */
+  readonly servingCerts?: ServingCerts;
+}
+
+export interface ApiServerNetworking {
+  /**
+   * The address at which each node offers the API to its pods.
+   * @default - 172.20.0.1, or fd00::1
+   */
+  readonly advertiseAddress?: string;
+  /**
+   * The port that goes with advertiseAddress.
+   * @default - 6443
+   */
+  readonly port?: number;
+  /**
+   * The clients that the public entry points admit. Nodes that use a public path must be among them.
+   * @default - every client, as with an empty list
+   */
+  readonly allowedCIDRBlocks?: readonly string[];
+}
+
+export type Architecture = 'amd64' | 'arm64' | 'ppc64le' | 's390x';
+
+export interface Authentication {
+  /**
+   * With OIDC, an outside issuer replaces the OAuth server, which is then not published.
+   * @default - IntegratedOAuth
+   */
+  readonly type?: 'IntegratedOAuth' | 'OIDC' | 'None' | '';
+}
+
+export type AvailabilityPolicy = 'HighlyAvailable' | 'SingleReplica';
+
+export interface AwsCloudProviderConfig {
+  /** The ID of the VPC. */
+  readonly vpc: string;
+  /**
+   * The default subnet.
+   * @default - none
+   */
+  readonly subnet?: AwsResourceReference;
+  /**
+   * The availability zone of that subnet.
+   * @default - none
+   */
+  readonly zone?: string;
+}
+
+export interface AwsFilter {
+  /** The filter. */
+  readonly name: string;
+  /** What it matches. */
+  readonly values: readonly string[];
+}
+
+export interface AwsMachines {
+  /**
+   * The EC2 instance type. The upstream operator requires it.
+   * @default - none
+   */
+  readonly instanceType?: string;
+  /**
+   * The subnet.
+   * @default - the cluster's
+   */
+  readonly subnet?: AwsResourceReference;
+  /**
+   * The IAM instance profile.
+   * @default - none
+   */
+  readonly instanceProfile?: string;
+  /**
+   * The boot image.
+   * @default - none
+   */
+  readonly ami?: string;
+  /**
+   * Further security groups.
+   * @default - none
+   */
+  readonly securityGroups?: readonly AwsResourceReference[];
+  /**
+   * The root volume.
+   * @default - none
+   */
+  readonly rootVolume?: AwsVolume;
+  /**
+   * Tags for the instances.
+   * @default - none
+   */
+  readonly resourceTags?: readonly ResourceTag[];
+}
+
+export interface AwsPlatform {
+  /**
+   * The region of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly region?: string;
+  /**
+   * Who can reach the control plane.
+   * @default - Public
+   */
+  readonly endpointAccess?: EndpointAccess;
+  /**
+   * Further principals that may connect to the endpoint service.
+   * @default - none
+   */
+  readonly additionalAllowedPrincipals?: readonly string[];
+  /**
+   * The guest network.
+   * @default - none
+   */
+  readonly cloudProviderConfig?: AwsCloudProviderConfig;
+  /**
+   * The roles that controllers assume. The upstream operator requires it.
+   * @default - none
+   */
+  readonly rolesRef?: AwsRoles;
+  /**
+   * Tags for the resources that controllers create.
+   * @default - none
+   */
+  readonly resourceTags?: readonly ResourceTag[];
+}
+
+export interface AwsResourceReference {
+  /**
+   * The ID of the resource.
+   * @default - none
+   */
+  readonly id?: string;
+  /**
+   * EC2 filters that find the resource, in place of an ID.
+   * @default - none
+   */
+  readonly filters?: readonly AwsFilter[];
+}
+
+export interface AwsRoles {
+  /**
+   * The IAM role of the control plane operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly controlPlaneOperatorARN?: string;
+  /**
+   * The IAM role of the image registry. The upstream operator requires it.
+   * @default - none
+   */
+  readonly imageRegistryARN?: string;
+  /**
+   * The IAM role of the ingress operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly ingressARN?: string;
+  /**
+   * The IAM role of the cloud controller manager. The upstream operator requires it.
+   * @default - none
+   */
+  readonly kubeCloudControllerARN?: string;
+  /**
+   * The IAM role of the network operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly networkARN?: string;
+  /**
+   * The IAM role of the Cluster API provider. The upstream operator requires it.
+   * @default - none
+   */
+  readonly nodePoolManagementARN?: string;
+  /**
+   * The IAM role of the disk driver. The upstream operator requires it.
+   * @default - none
+   */
+  readonly storageARN?: string;
+}
+
+export interface AwsVolume {
+  /** The size in GiB. */
+  readonly size: number;
+  /** The volume type, such as gp3. */
+  readonly type: string;
+  /**
+   * Provisioned IOPS.
+   * @default - none
+   */
+  readonly iops?: number;
+  /**
+   * Whether it is encrypted.
+   * @default - the account's setting
+   */
+  readonly encrypted?: boolean;
+  /**
+   * The KMS key.
+   * @default - the account's default key
+   */
+  readonly encryptionKey?: string;
+}
+
+export interface AzureAuthentication {
+  /** ManagedIdentities is managed Azure; WorkloadIdentities is self-managed Azure. */
+  readonly azureAuthenticationConfigType: 'ManagedIdentities' | 'WorkloadIdentities';
+  /**
+   * The identities of managed Azure, in upstream's format. Upstream operator only.
+   * @default - none
+   */
+  readonly managedIdentities?: Readonly<Record<string, unknown>>;
+  /**
+   * The identities of self-managed Azure.
+   * @default - none
+   */
+  readonly workloadIdentities?: AzureWorkloadIdentities;
+}
+
+export interface AzureDisk {
+  /**
+   * The size.
+   * @default - none
+   */
+  readonly sizeGiB?: number;
+  /**
+   * The storage type, such as Premium_LRS.
+   * @default - none
+   */
+  readonly diskStorageAccountType?: string;
+}
+
+export interface AzureIdentity {
+  /** The client ID of a managed identity. */
+  readonly clientID: string;
+}
+
+export interface AzureImage {
+  /** Where the image comes from. */
+  readonly type: 'ImageID' | 'AzureMarketplace';
+  /**
+   * The resource ID of an image.
+   * @default - none
+   */
+  readonly imageID?: string;
+  /**
+   * A marketplace image.
+   * @default - none
+   */
+  readonly azureMarketplace?: AzureMarketplaceImage;
+}
+
+export interface AzureMachines {
+  /**
+   * The size of the virtual machines. The upstream operator requires it.
+   * @default - none
+   */
+  readonly vmSize?: string;
+  /**
+   * The resource ID of the subnet.
+   * @default - the cluster's
+   */
+  readonly subnetID?: string;
+  /**
+   * The availability zone.
+   * @default - none
+   */
+  readonly availabilityZone?: string;
+  /**
+   * The boot image. The upstream operator requires it.
+   * @default - none
+   */
+  readonly image?: AzureImage;
+  /**
+   * The system disk. The upstream operator requires it.
+   * @default - none
+   */
+  readonly osDisk?: AzureDisk;
+}
+
+export interface AzureMarketplaceImage {
+  /**
+   * The publisher.
+   * @default - none
+   */
+  readonly publisher?: string;
+  /**
+   * The offer.
+   * @default - none
+   */
+  readonly offer?: string;
+  /**
+   * The SKU.
+   * @default - none
+   */
+  readonly sku?: string;
+  /**
+   * The version.
+   * @default - none
+   */
+  readonly version?: string;
+  /**
+   * The Hyper-V generation.
+   * @default - Gen2
+   */
+  readonly imageGeneration?: 'Gen1' | 'Gen2';
+}
+
+export interface AzurePlatform {
+  /**
+   * Who can reach the control plane.
+   * @default - Public; PublicAndPrivate on managed Azure
+   */
+  readonly topology?: EndpointAccess;
+  /**
+   * The private path.
+   * @default - PrivateLink where there is one; Swift on managed Azure
+   */
+  readonly private?: AzurePrivate;
+  /**
+   * How controllers sign in.
+   * @default - WorkloadIdentities
+   */
+  readonly azureAuthenticationConfig?: AzureAuthentication;
+  /**
+   * The Azure cloud.
+   * @default - AzurePublicCloud
+   */
+  readonly cloud?: string;
+  /**
+   * The region of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly location?: string;
+  /**
+   * The subscription of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly subscriptionID?: string;
+  /**
+   * The tenant of the identities. The upstream operator requires it.
+   * @default - none
+   */
+  readonly tenantID?: string;
+  /**
+   * The resource group of the workers.
+   * @default - none
+   */
+  readonly resourceGroup?: string;
+  /**
+   * The resource ID of the guest network. The upstream operator requires it.
+   * @default - none
+   */
+  readonly vnetID?: string;
+  /**
+   * The resource ID of the default subnet. The upstream operator requires it.
+   * @default - none
+   */
+  readonly subnetID?: string;
+  /**
+   * The resource ID of that subnet's security group. The upstream operator requires it.
+   * @default - none
+   */
+  readonly securityGroupID?: string;
+}
+
+export interface AzurePrivate {
+  /** How the guest network reaches the control plane. */
+  readonly type: 'PrivateLink' | 'Swift';
+  /**
+   * Options of the PrivateLink type.
+   * @default - none
+   */
+  readonly privateLink?: AzurePrivateLink;
+  /**
+   * Options of the Swift type.
+   * @default - a PodNetworkInstance named like the cluster
+   */
+  readonly swift?: AzureSwift;
+}
+
+export interface AzurePrivateLink {
+  /**
+   * A subnet in the management network for the link service's NAT addresses.
+   * @default - none
+   */
+  readonly natSubnetID?: string;
+  /**
+   * Further subscriptions that may connect.
+   * @default - none
+   */
+  readonly additionalAllowedSubscriptions?: readonly string[];
+}
+
+export interface AzureSwift {
+  /** The PodNetworkInstance in the control plane namespace that router pods join. */
+  readonly podNetworkInstance: string;
+}
+
+export interface AzureWorkloadIdentities {
+  /**
+   * The identity of the cloud controller manager. The upstream operator requires it.
+   * @default - none
+   */
+  readonly cloudProvider?: AzureIdentity;
+  /**
+   * The identity that creates private endpoints for the upstream operator.
+   * @default - none
+   */
+  readonly controlPlaneOperator?: AzureIdentity;
+  /**
+   * The identity of the disk driver. The upstream operator requires it.
+   * @default - none
+   */
+  readonly disk?: AzureIdentity;
+  /**
+   * The identity of the file driver. The upstream operator requires it.
+   * @default - none
+   */
+  readonly file?: AzureIdentity;
+  /**
+   * The identity of the image registry. The upstream operator requires it.
+   * @default - none
+   */
+  readonly imageRegistry?: AzureIdentity;
+  /**
+   * The identity of the ingress operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly ingress?: AzureIdentity;
+  /**
+   * The identity of the network operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly network?: AzureIdentity;
+  /**
+   * The identity of the Cluster API provider. The upstream operator requires it.
+   * @default - none
+   */
+  readonly nodePoolManagement?: AzureIdentity;
+}
+
+export interface ComponentImages {
+  /**
+   * The image of etcd.
+   * @default - the release's
+   */
+  readonly etcd?: string;
+  /**
+   * The image of kube-apiserver.
+   * @default - the release's
+   */
+  readonly 'kube-apiserver'?: string;
+  /**
+   * The image of kube-controller-manager.
+   * @default - the release's
+   */
+  readonly 'kube-controller-manager'?: string;
+  /**
+   * The image of kube-scheduler.
+   * @default - the release's
+   */
+  readonly 'kube-scheduler'?: string;
+  /**
+   * The image of kube-proxy.
+   * @default - the release's
+   */
+  readonly 'kube-proxy'?: string;
+  /**
+   * The image of coredns.
+   * @default - the release's
+   */
+  readonly coredns?: string;
+  /**
+   * The image of pause.
+   * @default - the release's
+   */
+  readonly pause?: string;
+  /**
+   * The image of haproxy.
+   * @default - the release's
+   */
+  readonly haproxy?: string;
+}
+
+export interface Condition {
+  /** What the condition is about. */
+  readonly type: string;
+  /** Whether it holds. */
+  readonly status: 'True' | 'False' | 'Unknown';
+  /** The cause, in one word. */
+  readonly reason: string;
+  /** The cause, for people. */
+  readonly message: string;
+  /** When the status last changed. */
+  readonly lastTransitionTime: string;
+  /**
+   * The generation of the object that this describes.
+   * @default - none
+   */
+  readonly observedGeneration?: number;
+}
+
+export interface Configuration {
+  /**
+   * Settings of the API server.
+   * @default - none
+   */
+  readonly apiServer?: ApiServerConfiguration;
+  /**
+   * Who vouches for users.
+   * @default - none
+   */
+  readonly authentication?: Authentication;
+  /**
+   * The OAuth server's settings, in OpenShift's format. Upstream operator only.
+   * @default - none
+   */
+  readonly oauth?: Readonly<Record<string, unknown>>;
+  /**
+   * Settings of the guest network.
+   * @default - none
+   */
+  readonly network?: NetworkConfiguration;
+}
+
+export interface Dns {
+  /** The domain above the guest's own names. */
+  readonly baseDomain: string;
+  /**
+   * What goes in front of the base domain.
+   * @default - the name of the cluster
+   */
+  readonly baseDomainPrefix?: string;
+  /**
+   * The public zone for the guest's records.
+   * @default - none
+   */
+  readonly publicZoneID?: string;
+  /**
+   * The private zone for the guest's records.
+   * @default - none
+   */
+  readonly privateZoneID?: string;
+}
+
+export type EndpointAccess = 'Public' | 'PublicAndPrivate' | 'Private';
+
+export interface Etcd {
+  /**
+   * Whether the operator runs etcd. The built-in operator always does.
+   * @default - Managed
+   */
+  readonly managementType?: 'Managed' | 'Unmanaged';
+  /**
+   * Options of the Managed type.
+   * @default - none
+   */
+  readonly managed?: ManagedEtcd;
+}
+
+export interface EtcdStorage {
+  /**
+   * The kind of storage.
+   * @default - PersistentVolume
+   */
+  readonly type?: 'PersistentVolume';
+  /**
+   * The volumes.
+   * @default - none
+   */
+  readonly persistentVolume?: EtcdVolume;
+}
+
+export interface EtcdVolume {
+  /**
+   * The size of each member's volume.
+   * @default - 8Gi
+   */
+  readonly size?: number | string;
+  /**
+   * The storage class.
+   * @default - the management cluster's default
+   */
+  readonly storageClassName?: string;
+}
+
+export interface GcpDisk {
+  /**
+   * The size.
+   * @default - 64
+   */
+  readonly diskSizeGB?: number;
+  /**
+   * The disk type.
+   * @default - pd-balanced
+   */
+  readonly diskType?: string;
+}
+
+export interface GcpMachineAccount {
+  /**
+   * The account.
+   * @default - none
+   */
+  readonly email?: string;
+  /**
+   * Its OAuth scopes.
+   * @default - none
+   */
+  readonly scopes?: readonly string[];
+}
+
+export interface GcpMachines {
+  /**
+   * The machine type. The upstream operator requires it.
+   * @default - none
+   */
+  readonly machineType?: string;
+  /**
+   * The zone. The upstream operator requires it.
+   * @default - none
+   */
+  readonly zone?: string;
+  /**
+   * The name of the subnet.
+   * @default - the cluster's
+   */
+  readonly subnet?: string;
+  /**
+   * The boot image.
+   * @default - none
+   */
+  readonly image?: string;
+  /**
+   * Network tags, for firewall rules.
+   * @default - none
+   */
+  readonly networkTags?: readonly string[];
+  /**
+   * The boot disk.
+   * @default - none
+   */
+  readonly bootDisk?: GcpDisk;
+  /**
+   * The service account of the machines.
+   * @default - none
+   */
+  readonly serviceAccount?: GcpMachineAccount;
+  /**
+   * Labels for the machines.
+   * @default - none
+   */
+  readonly resourceLabels?: readonly ResourceTag[];
+}
+
+export interface GcpNetworkConfig {
+  /** The VPC network. */
+  readonly network: GcpResourceReference;
+  /** The ordinary subnet that holds the private endpoint. */
+  readonly privateServiceConnectSubnet: GcpResourceReference;
+}
+
+export interface GcpPlatform {
+  /**
+   * Who can reach the control plane.
+   * @default - Private
+   */
+  readonly endpointAccess?: 'PublicAndPrivate' | 'Private';
+  /**
+   * The project of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly project?: string;
+  /**
+   * The region of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly region?: string;
+  /**
+   * The guest network. The upstream operator requires it.
+   * @default - none
+   */
+  readonly networkConfig?: GcpNetworkConfig;
+  /**
+   * How controllers sign in. The upstream operator requires it.
+   * @default - none
+   */
+  readonly workloadIdentity?: GcpWorkloadIdentity;
+  /**
+   * Labels for the resources that controllers create.
+   * @default - none
+   */
+  readonly resourceLabels?: readonly ResourceTag[];
+}
+
+export interface GcpResourceReference {
+  /** The name of the resource. */
+  readonly name: string;
+}
+
+export interface GcpServiceAccounts {
+  /**
+   * The service account of the cloud controller manager. The upstream operator requires it.
+   * @default - none
+   */
+  readonly cloudController?: string;
+  /**
+   * The service account of the control plane operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly controlPlane?: string;
+  /**
+   * The service account of the image registry. The upstream operator requires it.
+   * @default - none
+   */
+  readonly imageRegistry?: string;
+  /**
+   * The service account of the network operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly network?: string;
+  /**
+   * The service account of the Cluster API provider. The upstream operator requires it.
+   * @default - none
+   */
+  readonly nodePool?: string;
+  /**
+   * The service account of the disk driver. The upstream operator requires it.
+   * @default - none
+   */
+  readonly storage?: string;
+}
+
+export interface GcpWorkloadIdentity {
+  /** The number of the project that holds the pool. */
+  readonly projectNumber: string;
+  /** The workload identity pool. */
+  readonly poolID: string;
+  /** The pool's OIDC provider. */
+  readonly providerID: string;
+  /** The accounts that controllers impersonate. */
+  readonly serviceAccountsEmails: GcpServiceAccounts;
+}
+
+export interface HostedClusterObject {
+  /** The API group and version. */
+  readonly apiVersion: string;
+  /** The kind of object. */
+  readonly kind: 'HostedCluster';
+  /** Its name, labels and annotations. */
+  readonly metadata: ObjectMetadata;
+  /** What is wanted. */
+  readonly spec: HostedClusterSpec;
+  /**
+   * What the operator has observed.
+   * @default - none
+   */
+  readonly status?: HostedClusterStatus;
+}
+
+export interface HostedClusterSpec {
+  /**
+   * What the control plane runs.
+   * @default - the newest pinned release
+   */
+  readonly release?: Release;
+  /** Where the workers run, and who can reach the control plane. */
+  readonly platform: Platform;
+  /**
+   * How each of the four services is published.
+   * @default - the platform's defaults
+   */
+  readonly services?: readonly ServiceEntry[];
+  /**
+   * The other inputs of the publishing plan. Built-in operator only.
+   * @default - none
+   */
+  readonly publishing?: Publishing;
+  /**
+   * The guest's address ranges, and who may reach its API.
+   * @default - none
+   */
+  readonly networking?: Networking;
+  /**
+   * Whether the control plane has several replicas, spread over nodes and zones.
+   * @default "HighlyAvailable"
+   */
+  readonly controllerAvailabilityPolicy?: AvailabilityPolicy;
+  /**
+   * The control plane's database.
+   * @default - none
+   */
+  readonly etcd?: Etcd;
+  /**
+   * Settings of the guest.
+   * @default - none
+   */
+  readonly configuration?: Configuration;
+  /**
+   * The guest's own DNS names.
+   * @default - none
+   */
+  readonly dns?: Dns;
+  /**
+   * Marks the cloud resources of this cluster.
+   * @default - chosen by the operator
+   */
+  readonly infraID?: string;
+  /**
+   * Identifies this cluster for good.
+   * @default - chosen by the operator
+   */
+  readonly clusterID?: string;
+  /**
+   * The issuer of service account tokens.
+   * @default - https://kubernetes.default.svc
+   */
+  readonly issuerURL?: string;
+  /**
+   * A Secret whose key `key` signs service account tokens. It needs issuerURL.
+   * @default - a generated key
+   */
+  readonly serviceAccountSigningKey?: LocalReference;
+  /**
+   * A Secret with the key .dockerconfigjson, for pulling images. The upstream operator requires it.
+   * @default - none
+   */
+  readonly pullSecret?: LocalReference;
+  /**
+   * Registry mirrors.
+   * @default - none
+   */
+  readonly imageContentSources?: readonly ImageContentSource[];
+  /**
+   * A Secret whose key id_rsa.pub may log in to nodes.
+   * @default - none
+   */
+  readonly sshKey?: LocalReference;
+  /**
+   * A ConfigMap whose key ca-bundle.crt holds CAs for nodes to trust.
+   * @default - none
+   */
+  readonly additionalTrustBundle?: LocalReference;
+  /**
+   * The management nodes that control plane pods may run on.
+   * @default - any node
+   */
+  readonly nodeSelector?: Readonly<Record<string, string>>;
+  /**
+   * Taints of management nodes that control plane pods tolerate.
+   * @default - none
+   */
+  readonly tolerations?: readonly Toleration[];
+  /**
+   * Stops reconciliation: "true", or until an RFC 3339 time. Pods keep running, and deletion still proceeds.
+   * @default - none
+   */
+  readonly pausedUntil?: string;
+}
+
+export interface HostedClusterStatus {
+  /**
+   * The state of the object.
+   * @default - none
+   */
+  readonly conditions?: readonly Condition[];
+  /**
+   * Where clients reach the API server.
+   * @default - none
+   */
+  readonly controlPlaneEndpoint?: ApiEndpoint;
+  /**
+   * A Secret whose key `kubeconfig` holds the administrator's credentials.
+   * @default - none
+   */
+  readonly kubeconfig?: LocalReference;
+}
+
+export interface HostedControlPlaneObject {
+  /** The API group and version. */
+  readonly apiVersion: string;
+  /** The kind of object. */
+  readonly kind: 'HostedControlPlane';
+  /** Its name, labels and annotations. */
+  readonly metadata: ObjectMetadata;
+  /** What is wanted. */
+  readonly spec: HostedClusterSpec;
+  /**
+   * What the operator has observed.
+   * @default - none
+   */
+  readonly status?: HostedClusterStatus;
+}
+
+export interface HostnameOptions {
+  /**
+   * The name that clients dial.
+   * @default - derived from a domain, or the assigned address
+   */
+  readonly hostname?: string;
+}
+
+export interface ImageContentSource {
+  /** A registry or repository. */
+  readonly source: string;
+  /**
+   * Where to pull from instead. The built-in operator uses the first.
+   * @default - none
+   */
+  readonly mirrors?: readonly string[];
+}
+
+export interface KubeVirtCompute {
+  /**
+   * CPU cores.
+   * @default - 2
+   */
+  readonly cores?: number;
+  /**
+   * Memory.
+   * @default - 8Gi
+   */
+  readonly memory?: number | string;
+}
+
+export interface KubeVirtDiskImage {
+  /**
+   * A container image that holds the disk.
+   * @default - none
+   */
+  readonly containerDiskImage?: string;
+}
+
+export interface KubeVirtMachines {
+  /**
+   * The size of the virtual machines.
+   * @default - none
+   */
+  readonly compute?: KubeVirtCompute;
+  /**
+   * The root volume.
+   * @default - none
+   */
+  readonly rootVolume?: KubeVirtVolume;
+  /**
+   * The nodes that the virtual machines may run on.
+   * @default - any node
+   */
+  readonly nodeSelector?: Readonly<Record<string, string>>;
+}
+
+export interface KubeVirtPersistentVolume {
+  /**
+   * The size.
+   * @default - 32Gi
+   */
+  readonly size?: number | string;
+  /**
+   * The storage class.
+   * @default - the management cluster's default
+   */
+  readonly storageClass?: string;
+}
+
+export interface KubeVirtPlatform {
+  /**
+   * Serves the guest's applications under the management domain. Upstream operator only.
+   * @default - false
+   */
+  readonly baseDomainPassthrough?: boolean;
+}
+
+export interface KubeVirtVolume {
+  /**
+   * The kind of volume.
+   * @default - Persistent
+   */
+  readonly type?: 'Persistent';
+  /**
+   * The boot image.
+   * @default - none
+   */
+  readonly diskImage?: KubeVirtDiskImage;
+  /**
+   * Options of the Persistent type.
+   * @default - none
+   */
+  readonly persistent?: KubeVirtPersistentVolume;
+}
+
+export interface LabelRequirement {
+  /** The label. */
+  readonly key: string;
+  /** How it is compared. */
+  readonly operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist';
+  /**
+   * The values for In and NotIn.
+   * @default - none
+   */
+  readonly values?: readonly string[];
+}
+
+export interface LabelSelector {
+  /**
+   * Labels that must be equal.
+   * @default - none
+   */
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  /**
+   * Further requirements.
+   * @default - none
+   */
+  readonly matchExpressions?: readonly LabelRequirement[];
+}
+
+export interface LocalReference {
+  /**
+   * The name of an object in the same namespace.
+   * @default - none
+   */
+  readonly name?: string;
+}
+
+export interface ManagedEtcd {
+  /**
+   * Where the data is kept. The upstream operator requires it.
+   * @default - none
+   */
+  readonly storage?: EtcdStorage;
+}
+
+export interface ManagementIngress {
+  /** The wildcard domain of the default router, such as apps.management.example.com. */
+  readonly domain: string;
+  /**
+   * Declares that every public router has the route selector `!hypershift.openshift.io/hosted-control-plane`. Without that, OpenShift serves private Routes to the internet.
+   * @default - false
+   */
+  readonly excludesPrivateRoutes?: boolean;
+  /**
+   * Whether the internal ingress shard of a private cluster is synthesized, or made by someone else.
+   * @default - Create
+   */
+  readonly privateShard?: 'Create' | 'Existing';
+}
+
+export interface NamedCertificate {
+  /**
+   * The names to serve it for; a leading `*.` is a wildcard.
+   * @default - those in the certificate
+   */
+  readonly names?: readonly string[];
+  /**
+   * A Secret with the keys tls.crt and tls.key.
+   * @default - none
+   */
+  readonly servingCertificate?: LocalReference;
+}
+
+export interface NetworkConfiguration {
+  /**
+   * The guest's node ports. The ports on which the control plane is published are checked against it too.
+   * @default - 30000-32767
+   */
+  readonly serviceNodePortRange?: string;
+}
+
+export interface NetworkRange {
+  /** The range. */
+  readonly cidr: string;
+}
+
+export interface Networking {
+  /**
+   * Pod addresses.
+   * @default [{"cidr":"10.132.0.0/14"}]
+   */
+  readonly clusterNetwork?: readonly PodNetworkRange[];
+  /**
+   * Service addresses.
+   * @default [{"cidr":"172.31.0.0/16"}]
+   */
+  readonly serviceNetwork?: readonly NetworkRange[];
+  /**
+   * Node addresses.
+   * @default - none
+   */
+  readonly machineNetwork?: readonly NetworkRange[];
+  /**
+   * How the API server is reached.
+   * @default - none
+   */
+  readonly apiServer?: ApiServerNetworking;
+  /**
+   * The network plugin. Upstream operator only.
+   * @default - OVNKubernetes
+   */
+  readonly networkType?: 'OVNKubernetes' | 'OpenShiftSDN' | 'Calico' | 'Other';
+  /**
+   * Whether the controller manager gives each node a pod range. Upstream operator only.
+   * @default - Disabled
+   */
+  readonly allocateNodeCIDRs?: 'Enabled' | 'Disabled';
+}
+
+export interface NodePoolAutoScaling {
+  /** The fewest nodes. */
+  readonly min: number;
+  /** The most nodes. */
+  readonly max: number;
+}
+
+export interface NodePoolManagement {
+  /**
+   * How nodes get a new version or configuration.
+   * @default - Replace
+   */
+  readonly upgradeType?: 'Replace' | 'InPlace';
+  /**
+   * Replaces machines whose nodes stay unhealthy.
+   * @default - false
+   */
+  readonly autoRepair?: boolean;
+  /**
+   * Options of the Replace type.
+   * @default - none
+   */
+  readonly replace?: ReplaceUpgrade;
+}
+
+export interface NodePoolObject {
+  /** The API group and version. */
+  readonly apiVersion: string;
+  /** The kind of object. */
+  readonly kind: 'NodePool';
+  /** Its name, labels and annotations. */
+  readonly metadata: ObjectMetadata;
+  /** What is wanted. */
+  readonly spec: NodePoolSpec;
+  /**
+   * What the operator has observed.
+   * @default - none
+   */
+  readonly status?: NodePoolStatus;
+}
+
+export interface NodePoolPlatform {
+  /** The platform of the cluster. */
+  readonly type: PlatformType;
+  /**
+   * Machines on AWS.
+   * @default - none
+   */
+  readonly aws?: AwsMachines;
+  /**
+   * Machines on Azure.
+   * @default - none
+   */
+  readonly azure?: AzureMachines;
+  /**
+   * Machines on GCP.
+   * @default - none
+   */
+  readonly gcp?: GcpMachines;
+  /**
+   * Machines on KubeVirt.
+   * @default - none
+   */
+  readonly kubevirt?: KubeVirtMachines;
+  /**
+   * Machines on Agent.
+   * @default - none
+   */
+  readonly agent?: AgentMachines;
+  /**
+   * Machines on OpenStack.
+   * @default - none
+   */
+  readonly openstack?: OpenStackMachines;
+  /**
+   * Machines on PowerVS.
+   * @default - none
+   */
+  readonly powervs?: PowerVsMachines;
+  /**
+   * Machines on IBM Cloud, in upstream's format. Upstream operator only.
+   * @default - none
+   */
+  readonly ibmcloud?: Readonly<Record<string, unknown>>;
+}
+
+export interface NodePoolRelease {
+  /**
+   * The version of the kubelet. Built-in operator only.
+   * @default - the control plane's
+   */
+  readonly version?: string;
+  /**
+   * The OpenShift release image. Upstream operator only. The upstream operator requires it.
+   * @default - none
+   */
+  readonly image?: string;
+}
+
+export interface NodePoolSpec {
+  /** The HostedCluster, in the same namespace. */
+  readonly clusterName: string;
+  /** The machines. */
+  readonly platform: NodePoolPlatform;
+  /**
+   * What the nodes run.
+   * @default - the control plane's release
+   */
+  readonly release?: NodePoolRelease;
+  /**
+   * The number of nodes. It excludes autoScaling.
+   * @default - 0
+   */
+  readonly replicas?: number;
+  /**
+   * Lets the number of nodes follow demand. It excludes replicas.
+   * @default - none
+   */
+  readonly autoScaling?: NodePoolAutoScaling;
+  /**
+   * The processor architecture.
+   * @default - amd64
+   */
+  readonly arch?: Architecture;
+  /**
+   * How nodes are upgraded and repaired. The upstream operator requires it.
+   * @default - none
+   */
+  readonly management?: NodePoolManagement;
+  /**
+   * Labels of the nodes.
+   * @default - none
+   */
+  readonly nodeLabels?: Readonly<Record<string, string>>;
+  /**
+   * Taints of the nodes.
+   * @default - none
+   */
+  readonly taints?: readonly Taint[];
+  /**
+   * ConfigMaps whose key `config` holds configuration for the nodes.
+   * @default - none
+   */
+  readonly config?: readonly LocalReference[];
+  /**
+   * How long a node may take to drain.
+   * @default - no limit
+   */
+  readonly nodeDrainTimeout?: string;
+  /**
+   * How long a node's volumes may take to detach.
+   * @default - no limit
+   */
+  readonly nodeVolumeDetachTimeout?: string;
+  /**
+   * Stops reconciliation: "true", or until an RFC 3339 time. Pods keep running, and deletion still proceeds.
+   * @default - none
+   */
+  readonly pausedUntil?: string;
+}
+
+export interface NodePoolStatus {
+  /**
+   * The state of the object.
+   * @default - none
+   */
+  readonly conditions?: readonly Condition[];
+  /**
+   * The number of nodes that have joined.
+   * @default - none
+   */
+  readonly replicas?: number;
+}
+
+export interface NodePortOptions {
+  /** The name or address at which clients reach a node of the management cluster. */
+  readonly address: string;
+  /**
+   * The node port.
+   * @default - assigned by the management cluster, as with 0
+   */
+  readonly port?: number;
+}
+
+export interface ObjectMetadata {
+  /** The name of the object. */
+  readonly name: string;
+  /**
+   * The namespace of the object.
+   * @default - none
+   */
+  readonly namespace?: string;
+  /**
+   * Labels.
+   * @default - none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
+  /**
+   * Annotations.
+   * @default - none
+   */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /**
+   * What must finish before the object goes.
+   * @default - none
+   */
+  readonly finalizers?: readonly string[];
+  /**
+   * The objects whose deletion takes this one along.
+   * @default - none
+   */
+  readonly ownerReferences?: readonly Readonly<Record<string, unknown>>[];
+  /**
+   * Set by the API server.
+   * @default - none
+   */
+  readonly uid?: string;
+  /**
+   * Set by the API server.
+   * @default - none
+   */
+  readonly resourceVersion?: string;
+  /**
+   * Set by the API server.
+   * @default - none
+   */
+  readonly generation?: number;
+  /**
+   * Set by the API server.
+   * @default - none
+   */
+  readonly creationTimestamp?: string;
+  /**
+   * Set by the API server.
+   * @default - none
+   */
+  readonly deletionTimestamp?: string;
+}
+
+export interface OpenStackIdentity {
+  /** A Secret with the key clouds.yaml. */
+  readonly name: string;
+  /** The entry of that file to use. */
+  readonly cloudName: string;
+}
+
+export interface OpenStackMachines {
+  /**
+   * The flavor. The upstream operator requires it.
+   * @default - none
+   */
+  readonly flavor?: string;
+  /**
+   * The boot image.
+   * @default - none
+   */
+  readonly imageName?: string;
+  /**
+   * The availability zone.
+   * @default - none
+   */
+  readonly availabilityZone?: string;
+}
+
+export interface OpenStackPlatform {
+  /**
+   * The credentials. The upstream operator requires it.
+   * @default - none
+   */
+  readonly identityRef?: OpenStackIdentity;
+}
+
+export interface Platform {
+  /** Where the workers run. */
+  readonly type: PlatformType;
+  /**
+   * Options of AWS.
+   * @default - none
+   */
+  readonly aws?: AwsPlatform;
+  /**
+   * Options of Azure.
+   * @default - none
+   */
+  readonly azure?: AzurePlatform;
+  /**
+   * Options of GCP.
+   * @default - none
+   */
+  readonly gcp?: GcpPlatform;
+  /**
+   * Options of KubeVirt.
+   * @default - none
+   */
+  readonly kubevirt?: KubeVirtPlatform;
+  /**
+   * Options of Agent.
+   * @default - none
+   */
+  readonly agent?: AgentPlatform;
+  /**
+   * Options of OpenStack.
+   * @default - none
+   */
+  readonly openstack?: OpenStackPlatform;
+  /**
+   * Options of PowerVS.
+   * @default - none
+   */
+  readonly powervs?: PowerVsPlatform;
+  /**
+   * Options of IBM Cloud, in upstream's format. Upstream operator only.
+   * @default - none
+   */
+  readonly ibmcloud?: Readonly<Record<string, unknown>>;
+}
+
+export type PlatformType =
+  'AWS' | 'Azure' | 'GCP' | 'KubeVirt' | 'Agent' | 'OpenStack' | 'PowerVS' | 'IBMCloud' | 'None';
+
+export interface PodNetworkRange {
+  /** The range. */
+  readonly cidr: string;
+  /**
+   * The prefix length of each node's share.
+   * @default - the cluster's own default
+   */
+  readonly hostPrefix?: number;
+}
+
+export interface PowerVsMachines {
+  /**
+   * The system type.
+   * @default - s922
+   */
+  readonly systemType?: string;
+  /**
+   * How processors are shared.
+   * @default - shared
+   */
+  readonly processorType?: 'dedicated' | 'shared' | 'capped';
+  /**
+   * The number of processors.
+   * @default - "0.5"
+   */
+  readonly processors?: number | string;
+  /**
+   * Memory.
+   * @default - 32
+   */
+  readonly memoryGiB?: number;
+  /**
+   * The boot image.
+   * @default - none
+   */
+  readonly image?: PowerVsResourceReference;
+}
+
+export interface PowerVsPlatform {
+  /**
+   * The IBM Cloud account. The upstream operator requires it.
+   * @default - none
+   */
+  readonly accountID?: string;
+  /**
+   * The Cloud Internet Services instance. The upstream operator requires it.
+   * @default - none
+   */
+  readonly cisInstanceCRN?: string;
+  /**
+   * The region of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly region?: string;
+  /**
+   * The zone of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly zone?: string;
+  /**
+   * The resource group. The upstream operator requires it.
+   * @default - none
+   */
+  readonly resourceGroup?: string;
+  /**
+   * The Power Virtual Server workspace. The upstream operator requires it.
+   * @default - none
+   */
+  readonly serviceInstanceID?: string;
+  /**
+   * The subnet of the workers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly subnet?: PowerVsResourceReference;
+  /**
+   * The VPC that holds load balancers. The upstream operator requires it.
+   * @default - none
+   */
+  readonly vpc?: PowerVsVpc;
+  /**
+   * The Secret with the API key of the image registry. The upstream operator requires it.
+   * @default - none
+   */
+  readonly imageRegistryOperatorCloudCreds?: LocalReference;
+  /**
+   * The Secret with the API key of the ingress operator. The upstream operator requires it.
+   * @default - none
+   */
+  readonly ingressOperatorCloudCreds?: LocalReference;
+  /**
+   * The Secret with the API key of the cloud controller manager. The upstream operator requires it.
+   * @default - none
+   */
+  readonly kubeCloudControllerCreds?: LocalReference;
+  /**
+   * The Secret with the API key of the Cluster API provider. The upstream operator requires it.
+   * @default - none
+   */
+  readonly nodePoolManagementCreds?: LocalReference;
+  /**
+   * The Secret with the API key of the disk driver. The upstream operator requires it.
+   * @default - none
+   */
+  readonly storageOperatorCloudCreds?: LocalReference;
+}
+
+export interface PowerVsResourceReference {
+  /**
+   * The ID of the resource.
+   * @default - none
+   */
+  readonly id?: string;
+  /**
+   * The name of the resource, in place of an ID.
+   * @default - none
+   */
+  readonly name?: string;
+}
+
+export interface PowerVsVpc {
+  /** The name of the VPC. */
+  readonly name: string;
+  /** Its region. */
+  readonly region: string;
+  /**
+   * The zone for load balancers.
+   * @default - none
+   */
+  readonly zone?: string;
+  /**
+   * The subnet for load balancers.
+   * @default - none
+   */
+  readonly subnet?: string;
+}
+
+export interface Publishing {
+  /**
+   * Who creates the Services, routers and network policies.
+   * @default - Operator; the constructs write Constructs
+   */
+  readonly edge?: 'Constructs' | 'Operator';
+  /**
+   * What serves the services that are published by Route.
+   * @default - follows from the platform, the hostnames and the management cluster
+   */
+  readonly routeVia?: RouteVia;
+  /**
+   * The domain for derived hostnames: api-NAME.DOMAIN, oauth-NAME.DOMAIN and so on.
+   * @default - none
+   */
+  readonly externalDnsDomain?: string;
+  /**
+   * Makes NodePort on this address the default for every service.
+   * @default - none
+   */
+  readonly nodePortAddress?: string;
+  /**
+   * The management cluster's OpenShift ingress.
+   * @default - it has none
+   */
+  readonly managementIngress?: ManagementIngress;
+  /**
+   * Where the shared ingress runs.
+   * @default - hypershift-sharedingress
+   */
+  readonly sharedIngressNamespace?: string;
+  /**
+   * Who creates the load balancers.
+   * @default - Service
+   */
+  readonly loadBalancerOwner?: 'Service' | 'Pulumi';
+  /**
+   * Who creates the public DNS records.
+   * @default - ExternalDNS
+   */
+  readonly dnsOwner?: 'ExternalDNS' | 'Pulumi' | 'User';
+  /**
+   * Addresses that were reserved or created outside the management cluster.
+   * @default - none
+   */
+  readonly addresses?: PublishingAddresses;
+  /**
+   * The DNS domain of Services in the management cluster.
+   * @default - cluster.local
+   */
+  readonly clusterDomain?: string;
+  /**
+   * The management cluster's pod ranges. Network policies then keep other tenants' pods off the private listener.
+   * @default - none
+   */
+  readonly managementPodCIDRs?: readonly string[];
+}
+
+export interface PublishingAddresses {
+  /**
+   * The address of the API server's load balancer.
+   * @default - none
+   */
+  readonly apiServer?: string;
+  /**
+   * The address of Konnectivity's load balancer.
+   * @default - none
+   */
+  readonly konnectivity?: string;
+  /**
+   * The address of the router's public load balancer.
+   * @default - none
+   */
+  readonly publicRouter?: string;
+  /**
+   * The address of the router's internal load balancer.
+   * @default - none
+   */
+  readonly privateRouter?: string;
+  /**
+   * The address of the private ingress shard's load balancer.
+   * @default - none
+   */
+  readonly privateIngress?: string;
+  /**
+   * The address of the shared ingress's load balancer.
+   * @default - none
+   */
+  readonly sharedIngress?: string;
+  /**
+   * The address of the private endpoint in the guest network.
+   * @default - none
+   */
+  readonly privateEndpoint?: string;
+}
+
+export interface Release {
+  /**
+   * The Kubernetes version. Built-in operator only.
+   * @default - the newest pinned release
+   */
+  readonly version?: string;
+  /**
+   * Images that replace the release's. Mirrors do not apply to them. Built-in operator only.
+   * @default - none
+   */
+  readonly images?: ComponentImages;
+  /**
+   * The OpenShift release image. Upstream operator only. The upstream operator requires it.
+   * @default - none
+   */
+  readonly image?: string;
+}
+
+export interface ReplaceUpgrade {
+  /**
+   * When machines are replaced.
+   * @default - RollingUpdate
+   */
+  readonly strategy?: 'RollingUpdate' | 'OnDelete';
+  /**
+   * Options of the RollingUpdate strategy.
+   * @default - none
+   */
+  readonly rollingUpdate?: RollingUpdate;
+}
+
+export interface ResourceTag {
+  /** The key. */
+  readonly key: string;
+  /** The value. */
+  readonly value: string;
+}
+
+export interface RollingUpdate {
+  /**
+   * Extra machines during an update: a number or a percentage.
+   * @default - 1
+   */
+  readonly maxSurge?: number | string;
+  /**
+   * Missing machines during an update: a number or a percentage.
+   * @default - 0
+   */
+  readonly maxUnavailable?: number | string;
+}
+
+export type RouteVia = 'HcpRouter' | 'ManagementIngress' | 'SharedIngress';
+
+export interface ServiceEntry {
+  /** The service. OIDC and OVNSbDb are retired. */
+  readonly service: 'APIServer' | 'OAuthServer' | 'Konnectivity' | 'Ignition' | 'OIDC' | 'OVNSbDb';
+  /** How clients reach it. */
+  readonly servicePublishingStrategy: ServicePublishingStrategy;
+}
+
+export interface ServicePublishingStrategy {
+  /** How it is published. None and S3 fit retired services only. */
+  readonly type: 'LoadBalancer' | 'NodePort' | 'Route' | 'None' | 'S3';
+  /**
+   * Options of the LoadBalancer type.
+   * @default - none
+   */
+  readonly loadBalancer?: HostnameOptions;
+  /**
+   * Options of the NodePort type, which needs them.
+   * @default - none
+   */
+  readonly nodePort?: NodePortOptions;
+  /**
+   * Options of the Route type.
+   * @default - none
+   */
+  readonly route?: HostnameOptions;
+}
+
+export interface ServingCerts {
+  /**
+   * Certificates that are chosen by the name dialled.
+   * @default - none
+   */
+  readonly namedCertificates?: readonly NamedCertificate[];
+}
+
+export interface SharedIngressHost {
+  /** The TLS server name. */
+  readonly hostname: string;
+  /** The Service in this namespace that gets the connection. */
+  readonly serviceName: string;
+  /** The port of that Service. */
+  readonly port: number;
+}
+
+export interface SharedIngressMemberObject {
+  /** The API group and version. */
+  readonly apiVersion: string;
+  /** The kind of object. */
+  readonly kind: 'SharedIngressMember';
+  /** Its name, labels and annotations. */
+  readonly metadata: ObjectMetadata;
+  /** What is wanted. */
+  readonly spec: SharedIngressMemberSpec;
+  /**
+   * What the operator has observed.
+   * @default - none
+   */
+  readonly status?: SharedIngressMemberStatus;
+}
+
+export interface SharedIngressMemberSpec {
+  /** The names that this member claims. */
+  readonly hosts: readonly SharedIngressHost[];
+  /**
+   * The clients that are admitted.
+   * @default - every client, as with an empty list
+   */
+  readonly allowedCIDRBlocks?: readonly string[];
+}
+
+export interface SharedIngressMemberStatus {
+  /**
+   * The state of the object.
+   * @default - none
+   */
+  readonly conditions?: readonly Condition[];
+}
+
+export interface Taint {
+  /** The key. */
+  readonly key: string;
+  /**
+   * The value.
+   * @default - none
+   */
+  readonly value?: string;
+  /** What it does to pods that do not tolerate it. */
+  readonly effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
+}
+
+export interface Toleration {
+  /**
+   * The key of the taint.
+   * @default - every key
+   */
+  readonly key?: string;
+  /**
+   * Equal or Exists.
+   * @default - Equal
+   */
+  readonly operator?: string;
+  /**
+   * The value of the taint.
+   * @default - none
+   */
+  readonly value?: string;
+  /**
+   * The effect of the taint.
+   * @default - every effect
+   */
+  readonly effect?: string;
+  /**
+   * How long a NoExecute taint is tolerated.
+   * @default - for ever
+   */
+  readonly tolerationSeconds?: number;
+}

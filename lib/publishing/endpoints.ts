@@ -1,0 +1,88 @@
+import { httpsUrl, normalizeHost } from '../api/addresses';
+import type { ServiceName, StrategyType } from '../api/services';
+import type { ServicePublishingStrategy } from '../api/types.generated';
+import { BACKENDS, HTTPS_PORT } from './backends';
+import { ENTRY_POINTS, loadBalancerPort } from './entry-points';
+import { defaultRouteHost, localHostname } from './hostnames';
+import { hostnameOf, isRoutedPublicly, type Mode } from './mode';
+import type { Endpoint, EntryPointId, PlannedService } from './plan-types';
+
+/** Gives the endpoints of a service, the one that people should use first, and the one that nodes dial last. */
+type Publisher = (mode: Mode, service: ServiceName, strategy: ServicePublishingStrategy) => Endpoint[];
+
+function endpoint(service: ServiceName, entryPoint: EntryPointId, name?: string, port?: number): Endpoint {
+  const host = name && normalizeHost(name);
+  return {
+    service,
+    entryPoint,
+    visibility: ENTRY_POINTS[entryPoint].visibility,
+    ...(host && { host }),
+    ...(port && { port }),
+    ...(host && port && { url: httpsUrl(host, port) }),
+  };
+}
+
+function privateRoute(mode: Mode, service: ServiceName, host: string = localHostname(service, mode.name)): Endpoint {
+  return endpoint(service, mode.privateRoutes, host, HTTPS_PORT);
+}
+
+const byRoute: Publisher = (mode, service, strategy) => {
+  const hostname = hostnameOf(strategy)?.toLowerCase();
+  const local = mode.access === 'Public' ? [] : [privateRoute(mode, service)];
+  if (isRoutedPublicly(mode, service)) {
+    const domain = mode.publishing.managementIngress?.domain;
+    const getsDefault =
+      domain && service !== 'APIServer' && (mode.publicRoutes === 'managementIngress' || mode.operator === 'Upstream');
+    const host = hostname ?? (getsDefault ? defaultRouteHost(service, mode.controlPlaneNamespace, domain) : undefined);
+    return [endpoint(service, mode.publicRoutes, host, HTTPS_PORT), ...local];
+  }
+  const isForUsers = service === 'APIServer' || service === 'OAuthServer';
+  return isForUsers && hostname && hostname !== local[0]?.host
+    ? [privateRoute(mode, service, hostname), ...local]
+    : local;
+};
+
+const byLoadBalancer: Publisher = (mode, service, strategy) => {
+  const at = (id: EntryPointId, host?: string): Endpoint => endpoint(service, id, host, loadBalancerPort(mode, id));
+  const hostname = hostnameOf(strategy);
+  if (service === 'OAuthServer') return [at(mode.access === 'Public' ? 'oauth' : 'oauthInternal', hostname)];
+  if (service !== 'APIServer') return [at('konnectivity', hostname ?? mode.publishing.addresses?.konnectivity)];
+  const outside = at('apiServer', hostname ?? mode.publishing.addresses?.apiServer);
+  if (mode.access === 'Public') return [outside];
+  // The built-in operator saves a second load balancer and private link by sending nodes through the router.
+  const inside =
+    mode.operator === 'BuiltIn'
+      ? privateRoute(mode, service)
+      : at('apiServerInternal', localHostname(service, mode.name));
+  return mode.access === 'Private' ? [inside] : [outside, inside];
+};
+
+const byNodePort: Publisher = (_mode, service, { nodePort }) => [
+  endpoint(service, 'nodePort', nodePort?.address, nodePort?.port || undefined),
+];
+
+const PUBLISHERS: Readonly<Record<StrategyType, Publisher>> = {
+  Route: byRoute,
+  LoadBalancer: byLoadBalancer,
+  NodePort: byNodePort,
+};
+
+export function planService(
+  mode: Mode,
+  service: ServiceName,
+  strategy: ServicePublishingStrategy,
+): PlannedService | undefined {
+  if (strategy.type === 'None' || strategy.type === 'S3') return undefined;
+  const endpoints = PUBLISHERS[strategy.type](mode, service, strategy);
+  const [first] = endpoints;
+  const dataPlane = endpoints.at(-1);
+  if (!first || !dataPlane) return undefined;
+  const usersReachIt = first.visibility === 'Public' || mode.access === 'Private';
+  return {
+    strategy: strategy.type,
+    backend: BACKENDS[service],
+    endpoints,
+    ...(usersReachIt && { externalUser: first }),
+    dataPlane,
+  };
+}

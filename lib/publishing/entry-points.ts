@@ -1,0 +1,132 @@
+import { parseCidr } from '../api/addresses';
+import type { PublishingAddresses } from '../api/types.generated';
+import { type Backend, BACKENDS, HTTPS_PORT, INGRESS_SHARD_NAMESPACE, ROUTER_LISTENERS } from './backends';
+import { shortenLabel } from './hostnames';
+import type { Mode } from './mode';
+import type { EntryPoint, EntryPointId, Hop, PlannedLoadBalancer, PlannedRecord, Visibility } from './plan-types';
+
+export const EXTERNAL_DNS_ANNOTATION = 'external-dns.alpha.kubernetes.io/hostname';
+
+interface EntryPointKind {
+  readonly visibility: Visibility;
+  /** A private link comes in front of these where there is an internal load balancer. */
+  readonly hops: readonly Hop[];
+  readonly proxy?: EntryPoint['proxy'];
+  /** The Service of its load balancer, if it has one of its own. */
+  readonly service?: (mode: Mode) => Backend & { readonly namespace?: string };
+}
+
+/** OpenShift puts `router-internal-` in front of the name, and the whole must be a DNS label. */
+export function ingressShardName(mode: Mode): string {
+  return shortenLabel(mode.controlPlaneNamespace, 47);
+}
+
+function apiServer(mode: Mode): Backend {
+  const port = mode.operator === 'Upstream' ? mode.traits.upstreamApiPort : undefined;
+  return { ...BACKENDS.APIServer, port: port ?? BACKENDS.APIServer.port };
+}
+
+const oauth = (): Backend => ({ ...BACKENDS.OAuthServer, port: HTTPS_PORT });
+
+function ingressShard(mode: Mode): Backend & { readonly namespace: string } {
+  const shard = ingressShardName(mode);
+  return {
+    namespace: INGRESS_SHARD_NAMESPACE,
+    serviceName: `private-${shard}`,
+    port: HTTPS_PORT,
+    containerPort: HTTPS_PORT,
+    podLabels: { 'ingresscontroller.operator.openshift.io/deployment-ingresscontroller': shard },
+  };
+}
+
+export const ENTRY_POINTS: Readonly<Record<EntryPointId, EntryPointKind>> = {
+  apiServer: { visibility: 'Public', hops: ['kasExternalLb'], service: apiServer },
+  apiServerInternal: {
+    visibility: 'Private',
+    hops: ['kasInternalLb'],
+    service: (mode) => ({ ...apiServer(mode), serviceName: 'kube-apiserver-private' }),
+  },
+  oauth: { visibility: 'Public', hops: ['serviceExternalLb'], service: oauth },
+  oauthInternal: { visibility: 'Private', hops: ['serviceInternalLb'], service: oauth },
+  konnectivity: { visibility: 'Public', hops: ['serviceExternalLb'], service: () => BACKENDS.Konnectivity },
+  publicRouter: {
+    visibility: 'Public',
+    hops: ['routerExternalLb', 'hcpRouter'],
+    proxy: 'HcpRouter',
+    service: () => ROUTER_LISTENERS.Public,
+  },
+  privateRouter: {
+    visibility: 'Private',
+    hops: ['routerInternalLb', 'hcpRouter'],
+    proxy: 'HcpRouter',
+    service: () => ROUTER_LISTENERS.Private,
+  },
+  swift: { visibility: 'Private', hops: ['swift', 'hcpRouter'], proxy: 'HcpRouter' },
+  managementIngress: { visibility: 'Public', hops: ['managementIngress'], proxy: 'ManagementIngress' },
+  privateIngress: {
+    visibility: 'Private',
+    hops: ['managementIngress'],
+    proxy: 'ManagementIngress',
+    service: ingressShard,
+  },
+  sharedIngress: { visibility: 'Public', hops: ['sharedIngressLb', 'sharedIngressProxy'], proxy: 'SharedIngress' },
+  nodePort: { visibility: 'Public', hops: ['managementNode'] },
+};
+
+export function loadBalancerPort(mode: Mode, id: EntryPointId): number | undefined {
+  return ENTRY_POINTS[id].service?.(mode).port;
+}
+
+export function allowedBlocks({ spec }: Mode): string[] {
+  const blocks = spec.networking?.apiServer?.allowedCIDRBlocks ?? [];
+  return [...new Set(blocks.map((block) => parseCidr(block)?.cidr ?? block))];
+}
+
+export function loadBalancerOwner({ operator, publishing }: Mode): PlannedLoadBalancer['owner'] {
+  return operator === 'Upstream' ? 'UpstreamOperator' : (publishing.loadBalancerOwner ?? 'Service');
+}
+
+export function addressOf({ publishing }: Mode, id: EntryPointId): string | undefined {
+  return publishing.addresses?.[id as keyof PublishingAddresses];
+}
+
+function planLoadBalancer(
+  mode: Mode,
+  id: EntryPointId,
+  records: readonly PlannedRecord[],
+): PlannedLoadBalancer | undefined {
+  const { visibility, service } = ENTRY_POINTS[id];
+  if (!service) return undefined;
+  const owner = loadBalancerOwner(mode);
+  const names = records.filter(
+    (record) => record.entryPoint === id && record.owner === 'ExternalDNS' && !record.externalName,
+  );
+  const annotations = {
+    ...mode.traits.loadBalancerAnnotations?.(visibility, mode.access),
+    ...(names.length > 0 && { [EXTERNAL_DNS_ANNOTATION]: names.map((record) => record.name).join(',') }),
+  };
+  return {
+    namespace: mode.controlPlaneNamespace,
+    ...service(mode),
+    owner,
+    annotations: owner === 'Service' ? annotations : {},
+    // A private link hides the client's address, so only public load balancers can filter by it.
+    sourceRanges: visibility === 'Public' ? allowedBlocks(mode) : [],
+  };
+}
+
+export function planEntryPoint(mode: Mode, id: EntryPointId, records: readonly PlannedRecord[]): EntryPoint {
+  const { visibility, hops, proxy } = ENTRY_POINTS[id];
+  const loadBalancer = planLoadBalancer(mode, id, records);
+  const privateLink = visibility === 'Private' && loadBalancer ? mode.traits.privateLink : undefined;
+  const address = addressOf(mode, id);
+  return {
+    id,
+    visibility,
+    hops: privateLink ? [privateLink, ...hops] : hops,
+    ...(proxy && { proxy }),
+    ...(loadBalancer && { loadBalancer }),
+    ...(privateLink && { privateLink }),
+    ...(address && { address }),
+  };
+}

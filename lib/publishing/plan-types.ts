@@ -1,0 +1,135 @@
+import type { OperatorType } from '../api/group';
+import type { ServiceName, StrategyType } from '../api/services';
+import type { EndpointAccess, PlatformType } from '../api/types.generated';
+import type { Backend } from './backends';
+
+/** A cloud's way of carrying connections from the guest network to an internal load balancer. */
+export type PrivateLinkKind = 'awsPrivateLink' | 'azurePrivateLink' | 'gcpPrivateServiceConnect';
+
+/** One step of a connection on its way to a service. */
+export type Hop =
+  | PrivateLinkKind
+  | 'swift'
+  | 'kasExternalLb'
+  | 'kasInternalLb'
+  | 'serviceExternalLb'
+  | 'serviceInternalLb'
+  | 'routerExternalLb'
+  | 'routerInternalLb'
+  | 'hcpRouter'
+  | 'managementIngress'
+  | 'sharedIngressLb'
+  | 'sharedIngressProxy'
+  | 'managementNode'
+  | 'service';
+
+/** `externalUser` is the internet or, for a Private cluster, a connected network. `dataPlane` is the workers. */
+export type Audience = 'externalUser' | 'dataPlane';
+
+/** For each audience and service the hops in order, or null where there is no way. */
+export type Paths = Readonly<Record<Audience, Readonly<Record<ServiceName, readonly Hop[] | null>>>>;
+
+export type Visibility = 'Public' | 'Private';
+
+export type EntryPointId =
+  | 'apiServer'
+  | 'apiServerInternal'
+  | 'oauth'
+  | 'oauthInternal'
+  | 'konnectivity'
+  | 'publicRouter'
+  | 'privateRouter'
+  | 'swift'
+  | 'managementIngress'
+  | 'privateIngress'
+  | 'sharedIngress'
+  | 'nodePort';
+
+/** A load balancer that belongs to this cluster alone, with the Service that stands for it. */
+export interface PlannedLoadBalancer extends Backend {
+  readonly namespace: string;
+  /** With `Pulumi`, the Service is a plain ClusterIP one, whose pods Pulumi attaches. */
+  readonly owner: 'Service' | 'Pulumi' | 'UpstreamOperator';
+  /** The cloud's annotations for the Service, and external-dns's. */
+  readonly annotations: Readonly<Record<string, string>>;
+  /** The clients that it admits. Empty means all. */
+  readonly sourceRanges: readonly string[];
+}
+
+/** A place where connections enter the management cluster. */
+export interface EntryPoint {
+  readonly id: EntryPointId;
+  readonly visibility: Visibility;
+  /** The steps between a client and the service. */
+  readonly hops: readonly Hop[];
+  /** What picks the service by TLS server name. Without one, connections go straight to the service's pods. */
+  readonly proxy?: 'HcpRouter' | 'ManagementIngress' | 'SharedIngress';
+  readonly loadBalancer?: PlannedLoadBalancer;
+  readonly privateLink?: PrivateLinkKind;
+  /** Its address or name, where the declaration gives one. */
+  readonly address?: string;
+}
+
+/** One address at which a service answers. */
+export interface Endpoint {
+  readonly service: ServiceName;
+  readonly entryPoint: EntryPointId;
+  readonly visibility: Visibility;
+  /** Absent where it is assigned later, as with a load balancer that has no hostname. */
+  readonly host?: string;
+  /** Absent for a node port that the management cluster assigns. */
+  readonly port?: number;
+  /** Present when host and port are. */
+  readonly url?: string;
+}
+
+export interface PlannedService {
+  readonly strategy: StrategyType;
+  readonly backend: Backend;
+  /** Every address at which it answers. Its certificate must hold all their hosts. */
+  readonly endpoints: readonly Endpoint[];
+  readonly externalUser?: Endpoint;
+  readonly dataPlane: Endpoint;
+}
+
+export interface PlannedRecord {
+  /** The full name, with no final dot. In the private zone it may be a wildcard. */
+  readonly name: string;
+  readonly zone: Visibility;
+  /** For a private entry point, the record names the private endpoint in the guest network that leads to it. */
+  readonly entryPoint: EntryPointId;
+  /** Whoever builds the private link also fills the private zone: that is `PrivateLink`. */
+  readonly owner: 'ExternalDNS' | 'Pulumi' | 'User' | 'PrivateLink' | 'UpstreamOperator';
+  /** Set where external-dns can learn the target only from an ExternalName Service. */
+  readonly externalName?: string;
+}
+
+export interface PlannedRouter {
+  readonly replicas: number;
+  /** Swift: the pods join the guest network through this PodNetworkInstance. */
+  readonly podNetworkInstance?: string;
+  /** Whether replicas must be in different zones, which not every management cluster has. */
+  readonly zoneSpread: 'Required' | 'Preferred';
+}
+
+/** How one cluster is published. It is plain data, and the only place where that is decided. */
+export interface PublishingPlan {
+  readonly name: string;
+  readonly namespace: string;
+  readonly controlPlaneNamespace: string;
+  readonly operator: OperatorType;
+  readonly platform: PlatformType;
+  readonly access: EndpointAccess;
+  /** The OAuth server is absent when an outside issuer replaces it. */
+  readonly services: Readonly<Partial<Record<ServiceName, PlannedService>>>;
+  readonly entryPoints: Readonly<Partial<Record<EntryPointId, EntryPoint>>>;
+  readonly router?: PlannedRouter;
+  /** The name of the cluster's own shard of the management ingress. */
+  readonly privateIngressShard?: string;
+  /** The zone that exists in the guest network only. */
+  readonly privateZone?: string;
+  readonly records: readonly PlannedRecord[];
+  /** The clients that public entry points admit, in canonical form. Empty means all. */
+  readonly allowedCIDRBlocks: readonly string[];
+  readonly paths: Paths;
+}

@@ -1,0 +1,68 @@
+import { isObject, valueAt } from '../../api/json';
+import { nearMiss } from '../../api/near-miss';
+import { type FieldPath, formatPath, quote } from '../../api/problems';
+import type { Finding } from './rule';
+
+const HOMES: Readonly<Record<string, Readonly<Record<string, FieldPath>>>> = {
+  endpointAccess: { AWS: ['spec', 'platform', 'aws'], GCP: ['spec', 'platform', 'gcp'] },
+  topology: { Azure: ['spec', 'platform', 'azure'] },
+};
+const ALLOW_LIST = ['spec', 'networking', 'apiServer', 'allowedCIDRBlocks'];
+const ACCESS_FIELDS = [...Object.keys(HOMES), 'allowedCIDRBlocks'];
+
+/** Maps whose keys are the user's own words. */
+const FREE_MAPS = ['labels', 'annotations', 'nodeSelector', 'nodeLabels', 'matchLabels', 'managedFields', 'status'];
+
+function homeOf(field: string, platform: unknown): FieldPath | undefined {
+  if (field === 'allowedCIDRBlocks') return ALLOW_LIST;
+  const [home] = Object.entries(HOMES).flatMap(([name, homes]) =>
+    typeof platform === 'string' && Object.hasOwn(homes, platform) ? [[...(homes[platform] ?? []), name]] : [],
+  );
+  return home;
+}
+
+function* keysOf(value: unknown, path: FieldPath): Iterable<[string, unknown, FieldPath]> {
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* keysOf(item, [...path, index]);
+  }
+  if (!isObject(value)) return;
+  for (const [key, field] of Object.entries(value)) {
+    if (field === undefined || FREE_MAPS.includes(key)) continue;
+    yield [key, field, [...path, key]];
+    yield* keysOf(field, [...path, key]);
+  }
+}
+
+/**
+ * Finds the fields that restrict access wherever they would be ignored, even inside blocks that pass through unread:
+ * an ignored one leaves the cluster more open than its author believes. `show` words a path as the author would.
+ */
+export function* strayAccessFields(
+  object: unknown,
+  isCluster: boolean,
+  show: (path: FieldPath) => string,
+): Iterable<Finding> {
+  const platform = valueAt(object, ['spec', 'platform', 'type']);
+  for (const [key, value, path] of keysOf(object, [])) {
+    const field = nearMiss(key, ACCESS_FIELDS);
+    if (!field) continue;
+    const home = homeOf(field, platform);
+    if (!home) {
+      yield {
+        path,
+        message: `${field} has no effect on platform ${quote(platform)}, which is always public: remove it`,
+      };
+    } else if (!isCluster) {
+      yield { path, message: `${field} has no effect on a NodePool: set ${formatPath(home)} on its HostedCluster` };
+    } else if (formatPath(home) !== formatPath(path)) {
+      const isMisspelt = formatPath(home.slice(0, -1)) === formatPath(path.slice(0, -1));
+      const cure = isMisspelt ? `did you mean ${home.at(-1)}?` : `move it to ${show(home)}`;
+      yield {
+        path,
+        message: `${quote(key)} would be ignored here, leaving the cluster more open than you meant: ${cure}`,
+      };
+    } else if (value === null) {
+      yield { path, message: `${field} is empty, which would mean the default: give it a value, or remove it` };
+    }
+  }
+}
