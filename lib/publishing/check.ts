@@ -4,8 +4,8 @@ import { API_VERSIONS, DEFAULT_CLUSTER_NAMESPACE, type OperatorType } from '../a
 import { isObject, type JsonObject, withoutNulls } from '../api/json';
 import { KINDS } from '../api/kinds';
 import type { Problem } from '../api/problems';
-import { publishing as publishingSchema } from '../api/services';
-import type { HostedClusterObject, NodePoolObject } from '../api/types.generated';
+import { publishing as publishingSchema, SERVICE_NAMES } from '../api/services';
+import type { HostedClusterObject, NodePoolObject, ServiceEntry } from '../api/types.generated';
 import type { Declaration, Written } from './declaration';
 import { completeCluster, completePool } from './defaults';
 import type { Fleet } from './fleet';
@@ -53,6 +53,16 @@ function readable<T>(schema: z.ZodType, value: JsonObject, report: Report): Read
   return { object: { ...value, spec } as T, malformed };
 }
 
+/** Puts the malformed sections back, so that the names of their fields are checked too. */
+function withMalformed(
+  object: { readonly spec: object },
+  value: JsonObject,
+  malformed: ReadonlySet<unknown>,
+): JsonObject {
+  const sections = Object.entries(value.spec as JsonObject).filter(([section]) => malformed.has(section));
+  return { ...object, spec: { ...object.spec, ...Object.fromEntries(sections) } };
+}
+
 function runRules<Subject>(
   rules: readonly (Rule<Subject> & { readonly reads: readonly string[] })[],
   subject: Subject,
@@ -87,6 +97,15 @@ function withoutPublishing<T extends { readonly spec?: unknown }>(object: T): T 
   return { ...object, spec };
 }
 
+/** The list cannot change on a running cluster, so it must not depend on the order of the props. */
+function inServiceOrder(cluster: HostedClusterObject): HostedClusterObject {
+  const rank = ({ service }: ServiceEntry): number => SERVICE_NAMES.findIndex((name) => name === service);
+  return {
+    ...cluster,
+    spec: { ...cluster.spec, services: cluster.spec.services?.toSorted((a, b) => rank(a) - rank(b)) },
+  };
+}
+
 function checkClusterFields(
   cluster: { readonly spec?: unknown },
   { operator }: Declaration,
@@ -119,10 +138,12 @@ export function checkCluster(declaration: Declaration, fleet?: Fleet): ClusterCh
     return { problems: report.problems };
   }
   const isPlannable = !PLAN_INPUTS.some((section) => malformed.has(section));
-  const publishing = { ...management.publishing, ...object.spec.publishing };
+  const own = object.spec.publishing;
+  const addresses = own?.addresses && { addresses: { ...management.publishing?.addresses, ...own.addresses } };
+  const publishing = { ...management.publishing, ...own, ...addresses };
   const spec = { ...object.spec, platform: object.spec.platform ?? { type: 'None' }, publishing };
   const cluster = adopted ? { ...object, spec } : completeCluster({ ...object, spec }, operator, form === 'props');
-  const written = adopted || malformed.size > 0 ? value : withoutNulls(cluster);
+  const written = adopted ? value : withMalformed(withoutNulls(cluster), value, malformed);
   // Derived hostnames and the management cluster's settings are held to the same formats as what was written.
   if (malformed.size === 0)
     for (const finding of valueFindings(KINDS.HostedCluster.schema, cluster)) report.add(finding.code, finding);
@@ -135,8 +156,12 @@ export function checkCluster(declaration: Declaration, fleet?: Fleet): ClusterCh
   runRules(ALL_CLUSTER_RULES, { ...mode, plan, management, adopted }, skipped, report);
   fleet?.claimCluster(mode, isPlannable ? plan : undefined, report);
   if (malformed.has('platform')) return { problems: report.problems };
-  const result = withoutNulls(operator === 'Upstream' ? withoutPublishing(cluster) : cluster);
-  return { problems: report.problems, cluster: result, plan };
+  const applied = operator === 'Upstream' ? withoutPublishing(cluster) : cluster;
+  return {
+    problems: report.problems,
+    cluster: withoutNulls(form === 'props' ? inServiceOrder(applied) : applied),
+    plan,
+  };
 }
 
 /** Checks a NodePool, by itself and against its checked cluster, and fills in its defaults. */

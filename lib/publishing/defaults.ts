@@ -64,10 +64,12 @@ function withMissingServices(mode: Mode): ServiceEntry[] {
     address || api.type === 'NodePort'
       ? { type: 'NodePort', ...(address && { nodePort: { address } }) }
       : { type: 'Route' };
-  return SERVICE_NAMES.map((service) => ({
+  const missing = SERVICE_NAMES.filter((service) => !strategyOf(mode.spec, service));
+  const added = missing.map((service) => ({
     service,
-    servicePublishingStrategy: strategyOf(mode.spec, service) ?? (service === 'APIServer' ? api : others),
+    servicePublishingStrategy: service === 'APIServer' ? api : others,
   }));
+  return [...(mode.spec.services ?? []), ...added];
 }
 
 function defaultHostname(mode: Mode, service: ServiceName): string | undefined {

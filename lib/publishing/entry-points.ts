@@ -1,4 +1,5 @@
-import { parseCidr } from '../api/addresses';
+import { parseAddress, parseCidr } from '../api/addresses';
+import { hasPlaceholder } from '../api/placeholders';
 import type { PublishingAddresses } from '../api/types.generated';
 import { type Backend, BACKENDS, HTTPS_PORT, INGRESS_SHARD_NAMESPACE, ROUTER_LISTENERS } from './backends';
 import { shortenLabel } from './hostnames';
@@ -101,6 +102,9 @@ function planLoadBalancer(
   const names = records.filter(
     (record) => record.entryPoint === id && record.owner === 'ExternalDNS' && !record.externalName,
   );
+  const address = addressOf(mode, id) ?? '';
+  const isPinned =
+    owner === 'Service' && !mode.traits.namesLoadBalancers && (hasPlaceholder(address) || parseAddress(address));
   const annotations = {
     ...mode.traits.loadBalancerAnnotations?.(visibility, mode.access),
     ...(names.length > 0 && { [EXTERNAL_DNS_ANNOTATION]: names.map((record) => record.name).join(',') }),
@@ -112,6 +116,7 @@ function planLoadBalancer(
     annotations: owner === 'Service' ? annotations : {},
     // A private link hides the client's address, so only public load balancers can filter by it.
     sourceRanges: visibility === 'Public' ? allowedBlocks(mode) : [],
+    ...(isPinned && { ip: address }),
   };
 }
 

@@ -19,6 +19,17 @@ function describe(identity: string, report: Report, path: FieldPath): string {
 export class Fleet {
   private readonly holders = new Map<string, { identity: string; description: string }>();
 
+  /** Runs `declare`, and takes its claims back if it throws. */
+  attempt<T>(declare: () => T): T {
+    const before = this.holders.size;
+    try {
+      return declare();
+    } catch (error) {
+      for (const key of [...this.holders.keys()].slice(before)) this.holders.delete(key);
+      throw error;
+    }
+  }
+
   claimCluster(mode: Mode, plan: PublishingPlan | undefined, report: Report): void {
     const identity = `${mode.namespace}/${mode.name}`;
     const twin = this.holders.get(`cluster ${mode.operator} ${identity}`);

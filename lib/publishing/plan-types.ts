@@ -54,6 +54,8 @@ export interface PlannedLoadBalancer extends Backend {
   readonly annotations: Readonly<Record<string, string>>;
   /** The clients that it admits. Empty means all. */
   readonly sourceRanges: readonly string[];
+  /** A reserved address that the Service must ask for. */
+  readonly ip?: string;
 }
 
 /** A place where connections enter the management cluster. */

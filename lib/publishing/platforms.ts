@@ -28,6 +28,8 @@ export interface PlatformTraits {
   readonly loadBalancerAnnotations?: (visibility: Visibility, access: EndpointAccess) => Annotations;
   /** Pulumi can create a load balancer here and attach pods to it. */
   readonly attachesPods?: boolean;
+  /** Load balancers get a generated name, and cannot be given an address. */
+  readonly namesLoadBalancers?: boolean;
   /** The port of the upstream operator's load balancer for the API server. */
   readonly upstreamApiPort?: number;
   readonly optionalServices?: readonly ServiceName[];
@@ -105,6 +107,7 @@ const PLATFORMS: Readonly<Record<PlatformType | 'ManagedAzure', PlatformTraits>>
     hostnamesRequired: (_access, operator) => (operator === 'Upstream' ? ['APIServer'] : []),
     loadBalancerAnnotations: awsAnnotations,
     attachesPods: true,
+    namesLoadBalancers: true,
     scalesFromZero: true,
   },
   ManagedAzure: {

@@ -1,0 +1,175 @@
+import type { ApiObject } from 'cdk8s';
+import { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import * as z from 'zod';
+import { dnsLabel, flag, opaque } from '../api/fields';
+import { DEFAULT_CLUSTER_NAMESPACE, type OperatorType } from '../api/group';
+import { withoutNulls } from '../api/json';
+import { publishing } from '../api/services';
+import type { ManagementIngress } from '../api/types.generated';
+import type { ManagementFacts } from '../publishing/declaration';
+import { Fleet } from '../publishing/fleet';
+import { BuiltInOperator, type BuiltInOperatorOptions, builtInOperatorOptions } from './built-in-operator';
+import { checkProps } from './check-props';
+import type { ArgoCdOptions } from './gitops';
+import { OrderedChart } from './ordered-chart';
+import { SharedIngress, type SharedIngressProps } from './shared-ingress';
+import {
+  INSTALLER_NAME,
+  UpstreamOperator,
+  type UpstreamOperatorOptions,
+  upstreamOperatorOptions,
+} from './upstream-operator';
+
+/** What clusters need to know about the management cluster. */
+export interface ManagementOptions {
+  /**
+   * Where HostedClusters and NodePools live.
+   * @default 'clusters'
+   */
+  readonly clusterNamespace?: string;
+  /**
+   * The management cluster is OpenShift, and has this ingress.
+   * @default - it is not OpenShift; with the upstream operator that is taken for granted
+   */
+  readonly ingress?: ManagementIngress;
+  /**
+   * The DNS domain of Services.
+   * @default 'cluster.local'
+   */
+  readonly clusterDomain?: string;
+  /**
+   * Its pod ranges. Network policies then keep other tenants' pods off private listeners.
+   * @default - private listeners admit any source that can route to them
+   */
+  readonly podCIDRs?: readonly string[];
+  /**
+   * Annotations for Argo CD, on this chart and on every cluster's.
+   * @default - none
+   */
+  readonly argoCd?: ArgoCdOptions;
+}
+
+export interface ManagementClusterProps extends ManagementOptions {
+  readonly operator: BuiltInOperatorOptions | UpstreamOperatorOptions;
+  /**
+   * Adds the built-in operator's shared ingress, which managed Azure needs.
+   * @default - none
+   */
+  readonly sharedIngress?: SharedIngressProps;
+}
+
+export interface SharedIngressAttributes {
+  /** @default 'hypershift-sharedingress' */
+  readonly namespace?: string;
+  /**
+   * The address or name of its load balancer. With it, external-dns can create each cluster's records.
+   * @default - you create the records, or one wildcard
+   */
+  readonly address?: string;
+}
+
+export interface ManagementClusterAttributes extends ManagementOptions {
+  /** @default 'BuiltIn' */
+  readonly operatorType?: OperatorType;
+  /** @default - one in the default namespace is taken for granted where a cluster needs it */
+  readonly sharedIngress?: SharedIngressAttributes;
+}
+
+/** A management cluster, whether this program sets it up or not. Clusters that share one are checked against each other. */
+export interface IManagementCluster {
+  readonly operatorType: OperatorType;
+  /** Where HostedClusters and NodePools live. */
+  readonly clusterNamespace: string;
+  readonly argoCd?: ArgoCdOptions;
+}
+
+const options = z.object({
+  clusterNamespace: dnsLabel.optional(),
+  ingress: publishing.shape.managementIngress,
+  clusterDomain: publishing.shape.clusterDomain,
+  podCIDRs: publishing.shape.managementPodCIDRs,
+  argoCd: z.object({ syncWaves: flag.optional(), pruneProtection: flag.optional() }).optional(),
+});
+
+const attributesSchema = options.extend({
+  operatorType: z.enum(['BuiltIn', 'Upstream']).optional(),
+  sharedIngress: z.object({ namespace: dnsLabel.optional(), address: z.string().optional() }).optional(),
+});
+
+const known = new WeakMap<IManagementCluster, { readonly facts: ManagementFacts; readonly fleet: Fleet }>();
+
+function register(
+  management: IManagementCluster,
+  attributes: ManagementClusterAttributes,
+  more: ManagementFacts = {},
+): void {
+  const { ingress, clusterDomain, podCIDRs, sharedIngress } = attributes;
+  const defaults = withoutNulls({
+    managementIngress: ingress,
+    clusterDomain,
+    managementPodCIDRs: podCIDRs,
+    sharedIngressNamespace: sharedIngress?.namespace,
+    addresses: sharedIngress?.address ? { sharedIngress: sharedIngress.address } : undefined,
+  });
+  const namespaces = [management.clusterNamespace, sharedIngress?.namespace, INSTALLER_NAME].flatMap(
+    (name) => name ?? [],
+  );
+  known.set(management, { facts: { publishing: defaults, namespaces, ...more }, fleet: new Fleet() });
+}
+
+function lookUp(management: IManagementCluster): { readonly facts: ManagementFacts; readonly fleet: Fleet } {
+  const found = known.get(management);
+  if (!found)
+    throw new TypeError('management must be a ManagementCluster, or come from ManagementCluster.fromAttributes');
+  return found;
+}
+
+export const factsOf = (management: IManagementCluster): ManagementFacts => lookUp(management).facts;
+export const fleetOf = (management: IManagementCluster): Fleet => lookUp(management).fleet;
+
+/** What all hosted clusters share: the operator, the namespace that they are declared in, and the shared ingress. */
+export class ManagementCluster extends OrderedChart implements IManagementCluster {
+  /** Refers to a management cluster that something else has set up. It synthesizes nothing. */
+  static fromAttributes(attributes: ManagementClusterAttributes = {}): IManagementCluster {
+    checkProps('ManagementCluster.fromAttributes', attributesSchema, attributes);
+    const { operatorType = 'BuiltIn', clusterNamespace = DEFAULT_CLUSTER_NAMESPACE, argoCd } = attributes;
+    const management = { operatorType, clusterNamespace, argoCd };
+    register(management, attributes);
+    return management;
+  }
+
+  readonly operatorType: OperatorType;
+  readonly operator: BuiltInOperator | UpstreamOperator;
+  readonly clusterNamespace: string;
+  /** The Namespace object of that name. */
+  readonly namespaceObject: ApiObject;
+  readonly sharedIngress?: SharedIngress;
+
+  constructor(scope: Construct, id: string, props: ManagementClusterProps) {
+    const { operator, sharedIngress, clusterNamespace = DEFAULT_CLUSTER_NAMESPACE } = props;
+    const operatorSchema = operator?.type === 'Upstream' ? upstreamOperatorOptions(operator) : builtInOperatorOptions;
+    checkProps(id, options.extend({ operator: operatorSchema, sharedIngress: opaque.optional() }), props, () =>
+      sharedIngress && operator.type === 'Upstream'
+        ? [{ path: ['sharedIngress'], message: 'the upstream operator runs its own shared ingress: remove this' }]
+        : [],
+    );
+    super(scope, id, props.argoCd);
+    const openShift = props.ingress !== undefined;
+    this.operatorType = operator.type;
+    this.clusterNamespace = clusterNamespace;
+    this.namespaceObject = new k8s.KubeNamespace(this, 'Namespace', { metadata: { name: clusterNamespace } });
+    this.operator =
+      operator.type === 'BuiltIn'
+        ? new BuiltInOperator(this, 'Operator', operator, openShift)
+        : new UpstreamOperator(this, 'Operator', operator);
+    this.sharedIngress = sharedIngress && new SharedIngress(this, 'SharedIngress', { openShift, ...sharedIngress });
+    register(
+      this,
+      { ...props, sharedIngress: { namespace: sharedIngress?.namespace, address: sharedIngress?.loadBalancer?.ip } },
+      operator.type === 'BuiltIn'
+        ? { hasSharedIngress: Boolean(sharedIngress) }
+        : { privatePlatform: operator.privatePlatform ?? { type: 'None' } },
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import type { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import type { NodePoolObject } from '../api/types.generated';
+import { checkPool } from '../publishing/check';
+import { raise } from './check-props';
+import type { Machines, NodePoolOptions } from './cluster-props';
+import { poolFromProps } from './from-props';
+import type { HostedClusterStack } from './hosted-cluster-stack';
+import { fleetOf } from './management-cluster';
+import { Manifest } from './manifest';
+
+export type NodePoolProps = { readonly cluster: HostedClusterStack } & NodePoolOptions & Machines;
+
+/** Carries a pool that was checked together with its cluster. It stays inside the library. */
+export class CheckedPool {
+  constructor(readonly object: NodePoolObject) {}
+}
+
+function check(id: string, { cluster, ...options }: NodePoolProps): NodePoolObject {
+  const fleet = fleetOf(cluster.management);
+  return fleet.attempt(() => {
+    const written = poolFromProps(id, options, cluster.declaration, []);
+    const { problems, pool } = checkPool(
+      { ...written, operator: cluster.management.operatorType },
+      cluster.declaration,
+      fleet,
+    );
+    raise(problems);
+    return pool as NodePoolObject;
+  });
+}
+
+/** A group of like workers. Declare it in `nodePools` of its cluster, or with this construct in any chart. */
+export class NodePool extends Construct {
+  readonly apiObject: ApiObject;
+
+  constructor(scope: Construct, id: string, props: NodePoolProps);
+  /** @internal */
+  constructor(scope: Construct, id: string, props: CheckedPool);
+  constructor(scope: Construct, id: string, props: NodePoolProps | CheckedPool) {
+    const object = props instanceof CheckedPool ? props.object : check(id, props);
+    super(scope, id);
+    this.apiObject = new Manifest(this, 'Resource', object);
+  }
+}

@@ -1,0 +1,28 @@
+import { ApiObject, Chart, DependencyGraph } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { type ArgoCdOptions, type KubernetesObject, withArgoCdAnnotations } from './gitops';
+import { inPhaseOrder } from './phases';
+
+/** A chart that writes its objects in the order in which they must be applied. */
+export abstract class OrderedChart extends Chart {
+  constructor(
+    scope: Construct,
+    id: string,
+    readonly argoCd: ArgoCdOptions | undefined,
+  ) {
+    super(scope, id);
+  }
+
+  /**
+   * Looks at this chart alone. cdk8s's own method walks the whole App for each chart, which makes synthesis quadratic.
+   * `App.synth` still validates the App and resolves its dependencies, once.
+   */
+  override toJson(): ReturnType<Chart['toJson']> {
+    const constructs = this.node.findAll();
+    const own = (all: readonly unknown[]): ApiObject[] =>
+      all.filter((item): item is ApiObject => ApiObject.isApiObject(item) && item.chart === this);
+    const hasDependencies = constructs.some(({ node }) => node.dependencies.length > 0);
+    const objects = hasDependencies ? own(new DependencyGraph(this.node).topology()) : inPhaseOrder(own(constructs));
+    return objects.map((object) => withArgoCdAnnotations(object.toJson() as KubernetesObject, this.argoCd));
+  }
+}

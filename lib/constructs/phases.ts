@@ -1,0 +1,19 @@
+/** The order in which objects are created, and in reverse removed. */
+export const PHASES = ['Foundation', 'Supporting', 'Cluster', 'Pools'] as const;
+export type Phase = (typeof PHASES)[number];
+
+const PHASE_BY_KIND: ReadonlyMap<string, Phase> = new Map([
+  ['CustomResourceDefinition', 'Foundation'],
+  ['Namespace', 'Foundation'],
+  ['HostedCluster', 'Cluster'],
+  ['NodePool', 'Pools'],
+]);
+
+/** `Supporting` is the edge, the operator, and whatever else a cluster needs to find in place. */
+export function phaseOf(kind: string): Phase {
+  return PHASE_BY_KIND.get(kind) ?? 'Supporting';
+}
+
+export function inPhaseOrder<T extends { readonly kind: string }>(objects: readonly T[]): T[] {
+  return objects.toSorted((a, b) => PHASES.indexOf(phaseOf(a.kind)) - PHASES.indexOf(phaseOf(b.kind)));
+}

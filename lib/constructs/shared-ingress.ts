@@ -1,0 +1,115 @@
+import type { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import * as z from 'zod';
+import { dnsLabel, hostname, ipAddress, port } from '../api/fields';
+import { SHARED_INGRESS_NAMESPACE } from '../api/group';
+import { allowedCIDRBlocks } from '../api/networking';
+import { MAP_FILES, MAP_FOLDER, sharedIngressConfig } from '../haproxy/shared-ingress-config';
+import { buildSharedIngressMaps, mapFile, type SharedIngressMaps } from '../haproxy/shared-ingress-maps';
+import { SHARED_INGRESS } from '../publishing/backends';
+import { checkProps, proxyOptions } from './check-props';
+import { addHaproxyWorkload, type ProxyOptions } from './haproxy-workload';
+import { addRestrictedNamespace } from './namespace';
+import { addIngressPolicy } from './network-policy';
+import { addService, type LoadBalancerOptions, loadBalancerOptions } from './service';
+
+/** A name that always goes to the same address. */
+export interface FixedHost {
+  /** The TLS server name. */
+  readonly hostname: string;
+  /** The IP address that gets the connection, such as a Service's ClusterIP. */
+  readonly address: string;
+  readonly port: number;
+  /** @default - every client */
+  readonly allowedCIDRBlocks?: readonly string[];
+}
+
+export interface SharedIngressProps extends ProxyOptions {
+  /**
+   * The namespace to create for it.
+   * @default 'hypershift-sharedingress'
+   */
+  readonly namespace?: string;
+  /** @default - a load balancer with no annotations */
+  readonly loadBalancer?: LoadBalancerOptions;
+  /**
+   * Names to serve with no operator.
+   * @default - none
+   */
+  readonly hosts?: readonly FixedHost[];
+}
+
+const schema = proxyOptions.extend({
+  namespace: dnsLabel.optional(),
+  loadBalancer: loadBalancerOptions.optional(),
+  hosts: z
+    .array(z.object({ hostname, address: ipAddress, port, allowedCIDRBlocks: allowedCIDRBlocks.optional() }))
+    .optional(),
+});
+
+/** Each host counts as a member of its own, in a namespace named by its index. */
+function fixedMaps(hosts: readonly FixedHost[]): SharedIngressMaps {
+  const members = hosts.map((host, index) => ({
+    namespace: String(index),
+    name: host.hostname,
+    spec: {
+      hosts: [{ hostname: host.hostname, serviceName: 'fixed', port: host.port }],
+      allowedCIDRBlocks: host.allowedCIDRBlocks,
+    },
+  }));
+  return buildSharedIngressMaps(members, (index) => hosts[Number(index)]?.address);
+}
+
+/**
+ * One load balancer and one HAProxy for many clusters. It passes TLS through by server name, admits for each name only
+ * the clients on its allow list, and refuses unknown names.
+ */
+export class SharedIngress extends Construct {
+  readonly namespace: ApiObject;
+  readonly configMap: ApiObject;
+  readonly deployment: ApiObject;
+  readonly disruptionBudget: ApiObject;
+  readonly service: ApiObject;
+  readonly networkPolicy: ApiObject;
+
+  constructor(scope: Construct, id: string, props: SharedIngressProps = {}) {
+    const { namespace = SHARED_INGRESS_NAMESPACE, loadBalancer = {}, hosts = [] } = props;
+    checkProps(id, schema, props, () =>
+      fixedMaps(hosts).refusals.map(({ member, message }) => ({
+        path: ['hosts', Number(member.namespace), 'hostname'],
+        message,
+      })),
+    );
+    super(scope, id);
+    const { serviceName: name, podLabels, containerPort } = SHARED_INGRESS;
+    const maps = fixedMaps(hosts);
+    this.namespace = addRestrictedNamespace(this, namespace);
+    const workload = addHaproxyWorkload(this, {
+      ...props,
+      name,
+      namespace,
+      replicas: props.replicas ?? 2,
+      selector: podLabels,
+      config: sharedIngressConfig(containerPort),
+      files: { [MAP_FILES.backends]: mapFile(maps.backends), [MAP_FILES.allowed]: mapFile(maps.allowed) },
+      ports: [{ name: 'public', containerPort }],
+      volumeMounts: [{ name: 'config', mountPath: MAP_FOLDER, readOnly: true }],
+    });
+    this.configMap = workload.configMap;
+    this.deployment = workload.deployment;
+    this.disruptionBudget = workload.disruptionBudget;
+    // The allow lists are checked against the client's own address.
+    this.service = addService(this, 'Service', {
+      ...SHARED_INGRESS,
+      namespace,
+      loadBalancer,
+      keepsClientAddress: true,
+    });
+    this.networkPolicy = addIngressPolicy(this, 'NetworkPolicy', {
+      name,
+      namespace,
+      podLabels,
+      rules: [{ port: containerPort }],
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import type { ApiObject } from 'cdk8s';
+import { k8s } from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
+import * as z from 'zod';
+import { flag, hostname, image, objectName, stringMap, text } from '../api/fields';
+import { OPERATOR_NAMESPACES } from '../api/group';
+import { addRestrictedNamespace } from './namespace';
+import { digest, literal, requests, RESTRICTED_CONTAINER, restrictedPod } from './pods';
+
+export const INSTALLER_NAME = 'hypershift-installer';
+
+/** The cloud on which upstream's operator builds private links. Its Secret has the key `credentials`. */
+export type UpstreamPrivatePlatform =
+  | { readonly type: 'AWS'; readonly region: string; readonly secretName: string }
+  | { readonly type: 'Azure'; readonly resourceGroup: string; readonly secretName: string }
+  | { readonly type: 'GCP'; readonly project: string; readonly region: string };
+
+export interface UpstreamExternalDns {
+  readonly provider: 'aws' | 'azure' | 'google';
+  readonly domain: string;
+  /** Marks this management cluster's records. No other may share it, and it must never change. */
+  readonly txtOwnerId: string;
+  /**
+   * A Secret with the key `credentials`.
+   * @default - none, as with workload identity
+   */
+  readonly secretName?: string;
+}
+
+export interface UpstreamOidcBucket {
+  readonly name: string;
+  readonly region: string;
+  /** A Secret with the key `credentials`. */
+  readonly secretName: string;
+}
+
+/** The Secrets that these name must be in the namespace `hypershift`. */
+export interface UpstreamOperatorOptions {
+  readonly type: 'Upstream';
+  /** HyperShift's operator image, which also holds its installer. Pin it by tag or digest. */
+  readonly image: string;
+  /** @default - none: clusters with a private link are refused */
+  readonly privatePlatform?: UpstreamPrivatePlatform;
+  /** @default - external-dns is not installed */
+  readonly externalDns?: UpstreamExternalDns;
+  /**
+   * The S3 bucket to which the operator uploads OIDC discovery documents.
+   * @default - none
+   */
+  readonly oidcBucket?: UpstreamOidcBucket;
+  /**
+   * Installs the CRDs that have GCP and OpenStack.
+   * @default false
+   */
+  readonly techPreview?: boolean;
+  /**
+   * Environment variables of the operator.
+   * @default - none
+   */
+  readonly env?: Readonly<Record<string, string>>;
+  /**
+   * Further arguments of `hypershift install`.
+   * @default - none
+   */
+  readonly extraArgs?: readonly string[];
+}
+
+const PRIVATE_PLATFORM_FLAGS = {
+  AWS: { region: 'aws-private-region', secretName: 'aws-private-secret' },
+  Azure: { resourceGroup: 'azure-pls-resource-group', secretName: 'azure-private-secret' },
+  GCP: { project: 'gcp-project', region: 'gcp-region' },
+};
+
+export function upstreamOperatorOptions({ privatePlatform }: UpstreamOperatorOptions): z.ZodObject {
+  const needed = Object.keys(PRIVATE_PLATFORM_FLAGS[privatePlatform?.type ?? 'AWS'] ?? {}).map((name) => [name, text]);
+  return z.object({
+    type: z.enum(['Upstream']),
+    image,
+    privatePlatform: z.object({ type: z.enum(['AWS', 'Azure', 'GCP']), ...Object.fromEntries(needed) }).optional(),
+    externalDns: z
+      .object({
+        provider: z.enum(['aws', 'azure', 'google']),
+        domain: hostname,
+        txtOwnerId: text,
+        secretName: objectName.optional(),
+      })
+      .optional(),
+    oidcBucket: z.object({ name: text, region: text, secretName: objectName }).optional(),
+    techPreview: flag.optional(),
+    env: stringMap.optional(),
+    extraArgs: z.array(z.string()).optional(),
+  });
+}
+
+function flagsFor(values: object | undefined, names: Readonly<Record<string, string>>): string[] {
+  const given = Object.entries(values ?? {}).filter(([key, value]) => key in names && value !== undefined);
+  return given.map(([key, value]) => `--${names[key]}=${value}`).sort();
+}
+
+/** The installer reads a pair with several equals signs as a line of CSV, and any other as it stands. */
+function envPair([name, value]: [string, string]): string {
+  const pair = `${name}=${value}`;
+  return `--additional-operator-env-vars=${value.includes('=') ? `"${pair.replaceAll('"', '""')}"` : pair}`;
+}
+
+function installerArguments(options: UpstreamOperatorOptions): string[] {
+  const { privatePlatform, externalDns, oidcBucket } = options;
+  const [dns, s3] = ['external-dns', 'oidc-storage-provider-s3'];
+  return [
+    'install',
+    `--namespace=${OPERATOR_NAMESPACES.Upstream}`,
+    `--hypershift-image=${options.image}`,
+    '--wait-until-available',
+    ...flagsFor(privatePlatform, {
+      type: 'private-platform',
+      ...(privatePlatform && PRIVATE_PLATFORM_FLAGS[privatePlatform.type]),
+    }),
+    ...flagsFor(externalDns, {
+      provider: `${dns}-provider`,
+      domain: `${dns}-domain-filter`,
+      txtOwnerId: `${dns}-txt-owner-id`,
+      secretName: `${dns}-secret`,
+    }),
+    ...flagsFor(oidcBucket, { name: `${s3}-bucket-name`, region: `${s3}-region`, secretName: `${s3}-secret` }),
+    ...(options.techPreview ? ['--tech-preview-no-upgrade'] : []),
+    ...Object.entries(options.env ?? {}).map(envPair),
+    ...(options.extraArgs ?? []),
+  ];
+}
+
+/** HyperShift's operator, installed by a Job that runs its own installer, so that its CRDs always match its image. */
+export class UpstreamOperator extends Construct {
+  readonly job: ApiObject;
+
+  /** @internal */
+  constructor(scope: Construct, id: string, options: UpstreamOperatorOptions) {
+    super(scope, id);
+    const metadata = { name: INSTALLER_NAME, namespace: INSTALLER_NAME };
+    addRestrictedNamespace(this, metadata.namespace);
+    new k8s.KubeServiceAccount(this, 'ServiceAccount', { metadata });
+    // The installer creates CRDs and a nearly unlimited ClusterRole, and Kubernetes lets nobody grant what they lack.
+    new k8s.KubeClusterRoleBinding(this, 'ClusterRoleBinding', {
+      metadata: { name: INSTALLER_NAME },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
+      subjects: [{ kind: 'ServiceAccount', ...metadata }],
+    });
+    const args = installerArguments(options).map(literal);
+    const container = { name: 'install', image: options.image, command: ['/usr/bin/hypershift'], args };
+    this.job = new k8s.KubeJob(this, 'Job', {
+      // A Job cannot be changed, so other settings make another Job.
+      metadata: { ...metadata, name: `${INSTALLER_NAME}-${digest(args)}` },
+      spec: {
+        backoffLimit: 4,
+        template: {
+          spec: {
+            ...restrictedPod({}, 1000),
+            serviceAccountName: INSTALLER_NAME,
+            restartPolicy: 'Never',
+            containers: [{ ...container, resources: requests('50m', '150Mi'), securityContext: RESTRICTED_CONTAINER }],
+          },
+        },
+      },
+    });
+  }
+}

@@ -1,0 +1,52 @@
+export type { OperatorType } from './api/group';
+export { ConfigurationError, type Problem } from './api/problems';
+export type { ServiceName, StrategyType } from './api/services';
+export type * as api from './api/types.generated';
+
+export type { BuiltInOperator, BuiltInOperatorOptions } from './constructs/built-in-operator';
+export type { ClusterEdge } from './constructs/cluster-edge';
+export type {
+  AgentClusterProps,
+  AwsClusterProps,
+  AzureClusterProps,
+  ClusterOptions,
+  GcpClusterProps,
+  HostedClusterStackProps,
+  KubeVirtClusterProps,
+  LoadBalancerStrategy,
+  ManagedAzureClusterProps,
+  NodePoolOptions,
+  NodePortStrategy,
+  NoneClusterProps,
+  OpenStackClusterProps,
+  PowerVsClusterProps,
+  PublishingOptions,
+  RouteStrategy,
+} from './constructs/cluster-props';
+export type { ArgoCdOptions } from './constructs/gitops';
+export { HcpRouter, type HcpRouterProps, type RoutedHost, type RouterListener } from './constructs/hcp-router';
+export { type HostedClusterFileProps, HostedClusterStack } from './constructs/hosted-cluster-stack';
+export {
+  type IManagementCluster,
+  ManagementCluster,
+  type ManagementClusterAttributes,
+  type ManagementClusterProps,
+} from './constructs/management-cluster';
+export { NodePool, type NodePoolProps } from './constructs/node-pool';
+export type { LoadBalancerOptions } from './constructs/service';
+export { type FixedHost, SharedIngress, type SharedIngressProps } from './constructs/shared-ingress';
+export type { UpstreamOperator, UpstreamOperatorOptions } from './constructs/upstream-operator';
+
+export { describePlan } from './publishing/describe';
+export type {
+  Audience,
+  Endpoint,
+  EntryPoint,
+  EntryPointId,
+  Hop,
+  Paths,
+  PlannedLoadBalancer,
+  PlannedRecord,
+  PlannedService,
+  PublishingPlan,
+} from './publishing/plan-types';

@@ -1,0 +1,87 @@
+import { Composer, type CST, Lexer, LineCounter, Parser, type YAMLError } from 'yaml';
+import { isObject, type JsonObject } from '../api/json';
+import { type FieldPath, formatPath, type Locate, type Problem } from '../api/problems';
+import { LIMITS } from './limits';
+import { type Fault, tooDeep, UnreadableInput, ValueReader } from './yaml-values';
+
+export interface InputDocument {
+  readonly value: JsonObject;
+  readonly locate: Locate;
+}
+
+export interface Input {
+  readonly documents: readonly InputDocument[];
+  readonly problems: readonly Problem[];
+}
+
+/** Stops at the limit of depth while parsing is still a loop; building the tree is recursive. */
+function* tokensOf(text: string, lines: LineCounter): Iterable<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > LIMITS.depth + 2) throw tooDeep(parser.offset);
+  }
+  yield* parser.end();
+}
+
+function syntaxFault({ code, message, pos: [offset] }: YAMLError): Fault {
+  const cure = code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'check the indentation, quotes and colons here';
+  // eslint-disable-next-line no-control-regex -- the parser quotes the input, which must not reach a terminal raw
+  const reason = message.slice(0, 200).replace(/[\u0000-\u001f\u007f-\u009f]/g, ' ');
+  return { code: 'unreadable-file', offset, path: [], message: `this is not valid YAML or JSON (${reason}): ${cure}` };
+}
+
+/** A List's items stand for themselves. The API server leaves their kind out of a typed list. */
+function* unlisted(value: unknown, path: FieldPath): Iterable<[unknown, FieldPath]> {
+  const isList = isObject(value) && typeof value.kind === 'string' && value.kind.endsWith('List') && 'items' in value;
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* unlisted(item, [...path, index]);
+  } else if (isList) {
+    const type =
+      value.kind === 'List' ? {} : { apiVersion: value.apiVersion, kind: String(value.kind).slice(0, -'List'.length) };
+    for (const [item, itemPath] of unlisted(value.items, [...path, 'items']))
+      yield [isObject(item) ? { ...type, ...item } : item, itemPath];
+  } else if (value !== null) {
+    yield [value, path];
+  }
+}
+
+/** Reads the objects of one file. A file with a problem gives none, since a part of it could mislead. */
+export function parseText(text: string, file: string): Input {
+  const lines = new LineCounter();
+  const lineAt = (offset: number): number => lines.linePos(offset).line;
+  const reader = new ValueReader(lineAt);
+  const documents: InputDocument[] = [];
+  const problems: Problem[] = [];
+  try {
+    for (const tree of new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokensOf(text, lines))) {
+      if (tree.errors[0]) throw new UnreadableInput(syntaxFault(tree.errors[0]));
+      const root = reader.read(tree.contents);
+      const start = tree.contents?.range[0] ?? 0;
+      for (const [value, prefix] of unlisted(root, [])) {
+        const locate: Locate = (path) => ({
+          file,
+          line: lineAt(reader.offsetOf(root, [...prefix, ...path]) ?? start),
+          path: formatPath(path),
+        });
+        if (isObject(value)) documents.push({ value, locate });
+        else
+          problems.push({
+            severity: 'error',
+            code: 'unrecognized-document',
+            ...locate([]),
+            message: 'this is plain text, not a Kubernetes object: remove it, or make it a comment',
+          });
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof UnreadableInput)) throw error;
+    reader.faults.push(error.fault);
+  }
+  for (const { code, offset, path, message } of reader.faults) {
+    problems.push({ severity: 'error', code, file, line: lineAt(offset), path: formatPath(path), message });
+  }
+  const isReadable = reader.faults.every(({ code }) => code === 'repeated-key');
+  return { documents: isReadable ? documents : [], problems };
+}

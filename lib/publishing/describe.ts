@@ -1,0 +1,72 @@
+import { SERVICE_NAMES } from '../api/services';
+import type { Audience, Endpoint, Hop, PlannedRecord, PublishingPlan } from './plan-types';
+
+export const HOP_LABELS: Readonly<Record<Exclude<Hop, 'service'>, string>> = {
+  awsPrivateLink: 'AWS PrivateLink',
+  azurePrivateLink: 'Azure Private Link',
+  gcpPrivateServiceConnect: 'Private Service Connect',
+  swift: 'Swift',
+  kasExternalLb: 'API load balancer',
+  kasInternalLb: 'internal API load balancer',
+  serviceExternalLb: 'own load balancer',
+  serviceInternalLb: 'own internal load balancer',
+  routerExternalLb: 'public load balancer',
+  routerInternalLb: 'internal load balancer',
+  hcpRouter: 'HCP router',
+  managementIngress: 'management ingress',
+  sharedIngressLb: 'shared load balancer',
+  sharedIngressProxy: 'shared ingress',
+  managementNode: 'node port',
+};
+
+const OWNERS: Readonly<Record<PlannedRecord['owner'], string>> = {
+  ExternalDNS: 'made by external-dns',
+  Pulumi: 'made by Pulumi',
+  User: 'you must make it',
+  PrivateLink: 'made with the private link',
+  UpstreamOperator: "made by upstream's controllers",
+};
+
+export function audienceLabel(plan: PublishingPlan, audience: Audience): string {
+  if (audience === 'dataPlane') return 'Workers';
+  return plan.access === 'Private' ? 'Connected networks' : 'Internet';
+}
+
+export function planTitle({ namespace, name, platform, access, operator }: PublishingPlan): string {
+  return `${namespace}/${name}: ${platform}, ${access}, ${operator === 'BuiltIn' ? 'built-in' : 'upstream'} operator`;
+}
+
+/** The host and port, with a note in place of what is assigned later. */
+export function addressLabel({ host, port, url }: Endpoint): string {
+  const shownHost = host?.includes(':') ? `[${host}]` : host;
+  return url?.slice('https://'.length) ?? `${shownHost ?? '(assigned)'}:${port ?? '(assigned)'}`;
+}
+
+function table(rows: readonly (readonly string[])[]): string[] {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) => `    ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd());
+}
+
+function audienceLines(plan: PublishingPlan, audience: Audience): string[] {
+  const rows = SERVICE_NAMES.map((service) => {
+    const endpoint = plan.services[service]?.[audience];
+    const hops = (plan.paths[audience][service] ?? []).flatMap((hop) => (hop === 'service' ? [] : HOP_LABELS[hop]));
+    if (endpoint) return [service, addressLabel(endpoint), hops.join(' > ')];
+    return [service, plan.services[service] ? 'not reachable' : 'not published'];
+  });
+  return [`  ${audienceLabel(plan, audience)}`, ...table(rows)];
+}
+
+/** Who reaches each service, at what address and through what, as text for people. Its wording may change. */
+export function describePlan(plan: PublishingPlan): string {
+  const records = plan.records.map(({ name, zone, owner }) => [name, `${zone.toLowerCase()} zone`, OWNERS[owner]]);
+  const lines = [
+    planTitle(plan),
+    ...(plan.access === 'Private' ? ['  The internet reaches nothing.'] : []),
+    ...audienceLines(plan, 'externalUser'),
+    ...audienceLines(plan, 'dataPlane'),
+    ...(plan.allowedCIDRBlocks.length > 0 ? [`  Allowed CIDR blocks: ${plan.allowedCIDRBlocks.join(', ')}`] : []),
+    ...(records.length > 0 ? ['  DNS records', ...table(records)] : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}
