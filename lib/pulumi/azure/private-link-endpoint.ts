@@ -1,11 +1,11 @@
-import { getNetworkInterfaceOutput } from '@pulumi/azure-native/network/getNetworkInterface';
+import { NetworkInterface } from '@pulumi/azure-native/network/networkInterface';
 import { PrivateEndpoint } from '@pulumi/azure-native/network/privateEndpoint';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import type { Tagged } from '../shared/tags';
-import { azureName, azureTags, parseId } from './conventions';
+import { azureName, azureTags } from './conventions';
 import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import { LinkedZone, localRecords } from './private-zone';
 
@@ -66,7 +66,7 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
       const cure = "add this subscription to the cluster's additionalAllowedSubscriptions, and approve the connection";
       await pulumi.log.warn(`The connection to ${service.clusterName} is ${status} and carries nothing: ${cure}`, this);
     });
-    this.address = addressOf(endpoint, child);
+    this.address = addressOf(name, endpoint, child);
 
     const placement = { network, tags, parent: this };
     localRecords(name, service.clusterName, [this.address], placement);
@@ -79,12 +79,11 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
 }
 
 /** An endpoint reports only the ID of its interface, which holds the address. */
-function addressOf(endpoint: PrivateEndpoint, opts: pulumi.InvokeOptions): pulumi.Output<string> {
-  const { resourceGroupName, name } = parseId(endpoint.networkInterfaces.apply(([first]) => first?.id ?? ''));
-  const nic = getNetworkInterfaceOutput({ resourceGroupName, networkInterfaceName: name }, opts);
-  return nic.apply(({ ipConfigurations }) => {
-    const address = ipConfigurations?.[0]?.privateIPAddress;
-    if (!address) throw new pulumi.ResourceError('The private endpoint has no IP address', endpoint);
-    return address;
-  });
+function addressOf(name: string, endpoint: PrivateEndpoint, opts: pulumi.CustomResourceOptions): pulumi.Output<string> {
+  const present = (value: string | undefined): string => {
+    if (!value) throw new pulumi.ResourceError('The private endpoint has no IP address', endpoint);
+    return value;
+  };
+  const id = endpoint.networkInterfaces.apply(([first]) => present(first?.id));
+  return NetworkInterface.get(name, id, opts).ipConfigurations.apply((all) => present(all?.[0]?.privateIPAddress));
 }

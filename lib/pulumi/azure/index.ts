@@ -1,0 +1,12 @@
+export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/guest';
+export { ClusterZones, type ClusterZonesArgs, type ClusterZonesAttributes } from './cluster-zones';
+export { OidcIssuer, type OidcIssuerArgs } from './oidc-issuer';
+export { GuestNetwork, type GuestNetworkArgs, type GuestNetworkAttributes, type SwiftSubnet } from './guest-network';
+export { PrivateLinkEndpoint, type PrivateLinkEndpointArgs, type PrivateLinkService } from './private-link-endpoint';
+export type { PublicZone } from './public-zone';
+export {
+  type ClientIds,
+  WorkloadIdentities,
+  type WorkloadIdentitiesArgs,
+  type WorkloadIdentitiesAttributes,
+} from './workload-identities';

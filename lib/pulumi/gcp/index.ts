@@ -1,0 +1,17 @@
+export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/guest';
+export { ClusterZones, type ClusterZonesArgs, type ClusterZonesAttributes } from './cluster-zones';
+export { OidcIssuer, type OidcIssuerArgs } from './oidc-issuer';
+export { GuestNetwork, type GuestNetworkArgs, type GuestNetworkAttributes, type SubnetLocation } from './guest-network';
+export {
+  type EndpointOptions,
+  PrivateLinkEndpoint,
+  type PrivateLinkEndpointArgs,
+  type PrivateLinkService,
+} from './private-link-endpoint';
+export type { PublicZone } from './records';
+export {
+  type ServiceAccountEmails,
+  WorkloadIdentities,
+  type WorkloadIdentitiesArgs,
+  type WorkloadIdentitiesAttributes,
+} from './workload-identities';

@@ -1,0 +1,33 @@
+import { Provider } from '@pulumi/gcp/provider';
+import { ClusterZones, GuestNetwork, OidcIssuer, WorkloadIdentities } from 'hypershift-constructs/gcp';
+import { projectOf } from './pulumi-gcp-cloud';
+import { SIGNING_KEY } from './signing-key';
+
+export { gcpCloud } from './pulumi-gcp-cloud';
+
+export const REGION = 'us-central1';
+
+export const gcpProvider = (name: string) => new Provider(name, { project: projectOf(name) });
+
+export const gcpPublicZone = () => ({ domain: 'example.com', name: 'example-com', provider: gcpProvider('dns') });
+
+/** Everything on the guest's side, in the project of the provider `guest`. */
+export function gcpGuest({ name = 'example', operator, tags, publicZone }: any = {}) {
+  const provider = gcpProvider('guest');
+  const network = new GuestNetwork(name, { region: REGION, tags }, { provider });
+  const zones = new ClusterZones(name, { network, baseDomain: 'guests.example.com', publicZone, tags });
+  const issuer = new OidcIssuer(name, { signingKey: SIGNING_KEY, region: REGION, tags }, { provider });
+  const identities = new WorkloadIdentities(name, { issuer, network, operator, tags });
+  return { network, zones, issuer, identities };
+}
+
+/** A network that something else made, in the project of a provider with the same name. */
+export const existingGcpNetwork = (name: string, region = REGION) =>
+  GuestNetwork.fromAttributes({
+    project: projectOf(name),
+    region,
+    networkName: 'main',
+    subnetName: 'default',
+    cidr: '10.0.0.0/16',
+    provider: gcpProvider(name),
+  });
