@@ -64,7 +64,7 @@ function readFile(path: string): Input {
     text = decode(bytes);
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
-    return refused('unreadable-file', CURES[code] ?? message);
+    return refused(code === 'ENOENT' || code === 'EISDIR' ? 'no-such-file' : 'unreadable-file', CURES[code] ?? message);
   }
   return parseText(text, file);
 }

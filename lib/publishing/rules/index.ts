@@ -22,6 +22,7 @@ export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...SKEW_RULES
 
 /** The codes that come from reading files, from the schemas, and from comparing objects with each other. */
 const OTHER_RULES: readonly RuleInfo[] = [
+  { code: 'no-such-file', level: 'error', summary: 'Each path names a file.' },
   { code: 'unreadable-file', level: 'error', summary: 'A file is YAML or JSON, in UTF-8 or UTF-16.' },
   { code: 'input-too-large', level: 'error', summary: 'Input stays within the limits of size, nesting and aliases.' },
   { code: 'repeated-key', level: 'error', summary: 'No map has the same key twice.' },

@@ -1,0 +1,3 @@
+language: typescript
+app: npx tsx examples/cdk8s/main.ts
+output: out

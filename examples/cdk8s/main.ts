@@ -1,0 +1,24 @@
+import { App, YamlOutputType } from 'cdk8s';
+import { describePlan, HostedClusterStack } from 'hypershift-constructs';
+import { awsClusters } from './aws';
+import { bareMetalClusters } from './bare-metal';
+import { managedAzureCluster } from './managed-azure';
+import { openShiftClusters } from './openshift';
+
+const app = new App({
+  outdir: process.env.CDK8S_OUTDIR ?? 'out',
+  yamlOutputType: YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE,
+});
+
+awsClusters(app);
+managedAzureCluster(app);
+bareMetalClusters(app);
+openShiftClusters(app);
+
+app.synth();
+
+if (process.argv.includes('--explain')) {
+  const clusters = app.node.children.filter((child) => child instanceof HostedClusterStack);
+  console.log(clusters.map(({ plan }) => describePlan(plan)).join('\n'));
+  console.log(`The manifests are in ${app.outdir}/, one folder for each cluster.`);
+}

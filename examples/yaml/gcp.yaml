@@ -1,0 +1,14 @@
+apiVersion: hypershift-constructs.dev/v1beta1
+kind: HostedCluster
+metadata:
+  name: analytics
+  namespace: clusters
+spec:
+  release:
+    version: 1.34.3
+  platform:
+    type: GCP
+    gcp:
+      endpointAccess: PublicAndPrivate
+  publishing:
+    externalDnsDomain: hcp.example.com

@@ -1,0 +1,77 @@
+import { App } from 'cdk8s';
+import type { Command } from 'commander';
+import { createHash } from 'node:crypto';
+import { valueAt } from '../../../lib/api/json';
+import { type ArgoCdOptions, type KubernetesObject, withArgoCdAnnotations } from '../../../lib/constructs/gitops';
+import { CheckedCluster, HostedClusterStack } from '../../../lib/constructs/hosted-cluster-stack';
+import { inPhaseOrder, phaseOf } from '../../../lib/constructs/phases';
+import type { CheckedDocuments, DeclaredCluster } from '../../../lib/input/check-documents';
+import { type ArgoCdFlags, argoCdOptions, withArgoCdFlags } from '../argo-cd-flags';
+import { type DeclarationFlags, readDeclarations, readingDeclarations } from '../declarations';
+import { leftovers, type OutputFile, writeAll } from '../output-folder';
+import { reportProblems, type Terminal } from '../terminal';
+import { toYaml } from '../write-yaml';
+
+/** One file for each cluster, so that an object which is no longer wanted cannot stay behind. */
+const CLUSTER_FILE = 'manifests.yaml';
+/** No namespace starts with an underscore, so no cluster's folder has this name. */
+const OTHERS_FOLDER = '_other';
+const OWN_FILES = new RegExp(`^${OTHERS_FOLDER}/|/${CLUSTER_FILE}$`);
+
+interface SynthFlags extends DeclarationFlags, ArgoCdFlags {
+  readonly output?: string;
+}
+
+function clusterYaml({ cluster, plan, pools }: DeclaredCluster, argoCd: ArgoCdOptions): string {
+  const management = { operatorType: plan.operator, clusterNamespace: plan.namespace, argoCd };
+  const byName = new Map(pools.map((pool) => [pool.metadata.name, pool]));
+  // An App of its own lets each cluster's constructs be freed at once.
+  return toYaml(new HostedClusterStack(new App(), 'cluster', new CheckedCluster(management, cluster, plan, byName, [])).toJson());
+}
+
+function looseObjects({ others, orphanPools }: CheckedDocuments, argoCd: ArgoCdOptions): KubernetesObject[] {
+  return inPhaseOrder<KubernetesObject>([...others, ...orphanPools]).map((object) => withArgoCdAnnotations(object, argoCd));
+}
+
+/** Names in the input are free text, so only plain ones become a file's name. */
+function fileNameOf(object: KubernetesObject): string {
+  const parts = [object.kind.toLowerCase(), valueAt(object, ['metadata', 'namespace']), valueAt(object, ['metadata', 'name'])];
+  const name = parts.filter((part) => typeof part === 'string').join('.');
+  const plain = name.replace(/[^a-z0-9.-]|^\./g, '_').slice(0, 180);
+  return plain === name ? name : `${plain}-${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
+}
+
+function outputFiles(checked: CheckedDocuments, argoCd: ArgoCdOptions): OutputFile[] {
+  const others = new Map<string, OutputFile>();
+  for (const object of looseObjects(checked, argoCd)) {
+    const path = `${OTHERS_FOLDER}/${fileNameOf(object)}.yaml`;
+    others.set(path, { path, text: (others.get(path)?.text ?? '') + toYaml([object]), isSecret: object.kind === 'Secret' });
+  }
+  const clusters = checked.clusters.map((each) => ({ path: `${each.plan.controlPlaneNamespace}/${CLUSTER_FILE}`, text: clusterYaml(each, argoCd) }));
+  return [...others.values(), ...clusters];
+}
+
+function wholeYaml(checked: CheckedDocuments, argoCd: ArgoCdOptions): string {
+  const loose = looseObjects(checked, argoCd);
+  const pools = loose.filter(({ kind }) => phaseOf(kind) === 'Pools');
+  const needed = loose.filter(({ kind }) => phaseOf(kind) !== 'Pools');
+  return [toYaml(needed), ...checked.clusters.map((each) => clusterYaml(each, argoCd)), toYaml(pools)].join('');
+}
+
+export function addSynth(program: Command, terminal: Terminal): void {
+  withArgoCdFlags(readingDeclarations(program.command('synth')))
+    .description('write the manifests; nothing is written if any input has an error')
+    .option('-o, --output <folder>', 'write one folder for each cluster here, not to standard output')
+    .action((paths: string[], flags: SynthFlags) => {
+      const checked = readDeclarations(paths, flags);
+      if (!reportProblems(terminal, checked.problems)) return;
+      const argoCd = argoCdOptions(flags);
+      if (flags.output === undefined) return terminal.out(wholeYaml(checked, argoCd));
+      const files = outputFiles(checked, argoCd);
+      writeAll(flags.output, files);
+      terminal.err(`Wrote ${files.length === 1 ? files[0]?.path : `${files.length} files`} to ${flags.output}\n`);
+      for (const path of leftovers(flags.output, files, OWN_FILES)) {
+        terminal.err(`${path} is not from this input and was left alone: delete it if it should go\n`);
+      }
+    });
+}

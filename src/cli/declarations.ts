@@ -1,0 +1,66 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type * as z from 'zod';
+import { hostname, objectName } from '../../lib/api/fields';
+import { withoutNulls } from '../../lib/api/json';
+import { isError, type Problem } from '../../lib/api/problems';
+import { type CheckedDocuments, checkDocuments } from '../../lib/input/check-documents';
+import { readFiles } from '../../lib/input/read-files';
+import type { ManagementFacts } from '../../lib/publishing/declaration';
+
+const OPERATORS = { builtin: 'BuiltIn', upstream: 'Upstream' } as const;
+
+/** The flags of every command that reads HostedClusters. */
+export interface DeclarationFlags {
+  readonly operator?: keyof typeof OPERATORS;
+  readonly name: string;
+  readonly externalDnsDomain?: string;
+  readonly ingressDomain?: string;
+}
+
+/** An argument parser that holds a flag to the format of the field that it fills. */
+export function fitting(schema: z.ZodType): (value: string) => string {
+  return (value) => {
+    const issue = schema.safeParse(value).error?.issues[0];
+    if (issue) throw new InvalidArgumentError(issue.code === 'too_big' ? 'It is too long.' : `It ${issue.message}.`);
+    return value;
+  };
+}
+
+export function operatorOption(description: string): Option {
+  return new Option('--operator <type>', description).choices(Object.keys(OPERATORS));
+}
+
+export function ingressDomainOption(): Option {
+  return new Option('--ingress-domain <domain>', 'the management cluster is OpenShift, with this ingress domain').argParser(fitting(hostname));
+}
+
+export function readingDeclarations(command: Command): Command {
+  return command
+    .argument('<file...>', 'YAML or JSON with HostedClusters and NodePools; - is standard input')
+    .addOption(operatorOption("the operator to target, if not the one of each object's API group"))
+    .option('--external-dns-domain <domain>', 'derive missing hostnames under this domain', fitting(hostname))
+    .addOption(ingressDomainOption())
+    .option('--name <name>', 'the name of a cluster that is a bare spec: fragment', fitting(objectName), 'example');
+}
+
+function managementFacts({ externalDnsDomain, ingressDomain }: DeclarationFlags): ManagementFacts {
+  const managementIngress = ingressDomain ? ({ domain: ingressDomain, excludesPrivateRoutes: true, privateShard: 'Existing' } as const) : undefined;
+  return { publishing: withoutNulls({ externalDnsDomain, managementIngress }), assumesPrivateRoutesExcluded: true };
+}
+
+function inFileOrder(problems: readonly Problem[], files: readonly string[]): Problem[] {
+  const ranks = new Map(files.map((file, index) => [file, index]));
+  const rank = ({ file = '' }: Problem): number => ranks.get(file) ?? -1;
+  return problems.toSorted((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+}
+
+export function readDeclarations(files: readonly string[], flags: DeclarationFlags): CheckedDocuments {
+  const operator = flags.operator && OPERATORS[flags.operator];
+  const checked = checkDocuments(readFiles(files), { operator, name: flags.name, management: managementFacts(flags) });
+  const problems = inFileOrder(checked.problems, files);
+  if (checked.clusters.length + checked.orphanPools.length === 0 && !problems.some(isError)) {
+    const message = 'the input holds no HostedCluster or NodePool: name a file that has one';
+    problems.push({ severity: 'error', code: 'no-cluster', file: files.join(', '), path: '', message });
+  }
+  return { ...checked, problems };
+}

@@ -1,0 +1,36 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export interface OutputFile {
+  /** Relative to the output folder. */
+  readonly path: string;
+  readonly text: string;
+  readonly isSecret?: boolean;
+}
+
+/** Writes every file beside its place before it moves any there, so that a full disk or a bad path changes nothing. */
+export function writeAll(folder: string, files: readonly OutputFile[]): void {
+  const staged = files.map((file) => ({ ...file, target: join(folder, file.path), draft: join(folder, `${file.path}.${process.pid}.tmp`) }));
+  const created: string[] = [];
+  try {
+    for (const { target, draft, text, isSecret } of staged) {
+      const madeFolder = mkdirSync(dirname(target), { recursive: true });
+      if (lstatSync(target, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${target} is a folder`);
+      created.push(madeFolder ?? draft);
+      writeFileSync(draft, text, { mode: isSecret ? 0o600 : 0o666, flag: 'wx' });
+    }
+  } catch (error) {
+    for (const path of created) rmSync(path, { recursive: true, force: true });
+    throw new Error(`nothing was written to ${folder} (${(error as Error).message}): mend that, or choose another folder`);
+  }
+  for (const { draft, target } of staged) renameSync(draft, target);
+}
+
+/** The files one level down that match `pattern`, but are not among `files`. */
+export function leftovers(folder: string, files: readonly OutputFile[], pattern: RegExp): string[] {
+  if (!existsSync(folder)) return [];
+  const written = new Set(files.map(({ path }) => path));
+  const folders = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'));
+  const paths = folders.flatMap(({ name }) => readdirSync(join(folder, name)).map((file) => `${name}/${file}`));
+  return paths.filter((path) => pattern.test(path) && !written.has(path)).sort();
+}

@@ -1,0 +1,31 @@
+import { Command, CommanderError } from 'commander';
+import { ConfigurationError } from '../../lib/api/problems';
+import { version } from '../../package.json';
+import { addExplain } from './commands/explain';
+import { addInstall } from './commands/install';
+import { addSchema } from './commands/schema';
+import { addSynth } from './commands/synth';
+import { addValidate } from './commands/validate';
+import { EXIT, problemsAsText, type Streams, type Terminal } from './terminal';
+
+const COMMANDS = [addSynth, addValidate, addExplain, addInstall, addSchema];
+
+/** Runs `hsc`, and gives its exit code. */
+export async function run(args: readonly string[], streams: Streams): Promise<number> {
+  const terminal: Terminal = { ...streams, exitCode: EXIT.fine };
+  const program = new Command('hsc')
+    .description('Hosted control planes as infrastructure code.')
+    .version(version)
+    .configureOutput({ writeOut: streams.out, writeErr: streams.err })
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const add of COMMANDS) add(program, terminal);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return terminal.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.misuse;
+    streams.err(error instanceof ConfigurationError ? problemsAsText(error.problems) : `hsc: ${(error as Error).message}\n`);
+    return EXIT.problems;
+  }
+}
