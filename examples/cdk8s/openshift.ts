@@ -18,5 +18,8 @@ export function openShiftClusters(scope: Construct): void {
     nodePools: { workers: { replicas: 2, management: { upgradeType: 'InPlace' } } },
   });
 
-  HostedClusterStack.fromFiles(scope, 'adopted', { management, files: [join(__dirname, '../yaml/openshift-export.yaml')] });
+  HostedClusterStack.fromFiles(scope, 'adopted', {
+    management,
+    files: [join(__dirname, '../yaml/openshift-export.yaml')],
+  });
 }

@@ -5,6 +5,11 @@ import { inPhaseOrder } from './phases';
 
 /** A chart that writes its objects in the order in which they must be applied. */
 export abstract class OrderedChart extends Chart {
+  /** cdk8s's own test, which subclasses inherit, would take every chart for one of ours. */
+  static override [Symbol.hasInstance]<T>(this: { readonly prototype: T }, value: unknown): value is T {
+    return Function.prototype[Symbol.hasInstance].call(this, value);
+  }
+
   constructor(
     scope: Construct,
     id: string,

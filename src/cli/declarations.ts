@@ -31,7 +31,10 @@ export function operatorOption(description: string): Option {
 }
 
 export function ingressDomainOption(): Option {
-  return new Option('--ingress-domain <domain>', 'the management cluster is OpenShift, with this ingress domain').argParser(fitting(hostname));
+  return new Option(
+    '--ingress-domain <domain>',
+    'the management cluster is OpenShift, with this ingress domain',
+  ).argParser(fitting(hostname));
 }
 
 export function readingDeclarations(command: Command): Command {
@@ -44,7 +47,9 @@ export function readingDeclarations(command: Command): Command {
 }
 
 function managementFacts({ externalDnsDomain, ingressDomain }: DeclarationFlags): ManagementFacts {
-  const managementIngress = ingressDomain ? ({ domain: ingressDomain, excludesPrivateRoutes: true, privateShard: 'Existing' } as const) : undefined;
+  const managementIngress = ingressDomain
+    ? ({ domain: ingressDomain, excludesPrivateRoutes: true, privateShard: 'Existing' } as const)
+    : undefined;
   return { publishing: withoutNulls({ externalDnsDomain, managementIngress }), assumesPrivateRoutesExcluded: true };
 }
 

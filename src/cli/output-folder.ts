@@ -10,7 +10,11 @@ export interface OutputFile {
 
 /** Writes every file beside its place before it moves any there, so that a full disk or a bad path changes nothing. */
 export function writeAll(folder: string, files: readonly OutputFile[]): void {
-  const staged = files.map((file) => ({ ...file, target: join(folder, file.path), draft: join(folder, `${file.path}.${process.pid}.tmp`) }));
+  const staged = files.map((file) => ({
+    ...file,
+    target: join(folder, file.path),
+    draft: join(folder, `${file.path}.${process.pid}.tmp`),
+  }));
   const created: string[] = [];
   try {
     for (const { target, draft, text, isSecret } of staged) {
@@ -21,7 +25,9 @@ export function writeAll(folder: string, files: readonly OutputFile[]): void {
     }
   } catch (error) {
     for (const path of created) rmSync(path, { recursive: true, force: true });
-    throw new Error(`nothing was written to ${folder} (${(error as Error).message}): mend that, or choose another folder`);
+    throw new Error(
+      `nothing was written to ${folder} (${(error as Error).message}): mend that, or choose another folder`,
+    );
   }
   for (const { draft, target } of staged) renameSync(draft, target);
 }
@@ -30,7 +36,9 @@ export function writeAll(folder: string, files: readonly OutputFile[]): void {
 export function leftovers(folder: string, files: readonly OutputFile[], pattern: RegExp): string[] {
   if (!existsSync(folder)) return [];
   const written = new Set(files.map(({ path }) => path));
-  const folders = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'));
+  const folders = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && !entry.name.startsWith('.'),
+  );
   const paths = folders.flatMap(({ name }) => readdirSync(join(folder, name)).map((file) => `${name}/${file}`));
   return paths.filter((path) => pattern.test(path) && !written.has(path)).sort();
 }

@@ -25,7 +25,9 @@ export async function run(args: readonly string[], streams: Streams): Promise<nu
     return terminal.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.misuse;
-    streams.err(error instanceof ConfigurationError ? problemsAsText(error.problems) : `hsc: ${(error as Error).message}\n`);
+    streams.err(
+      error instanceof ConfigurationError ? problemsAsText(error.problems) : `hsc: ${(error as Error).message}\n`,
+    );
     return EXIT.problems;
   }
 }

@@ -10,7 +10,12 @@ import { reportProblems, type Terminal } from '../terminal';
 
 const FORMATS = {
   text: (plans) => plans.map(describePlan).join('\n'),
-  json: (plans) => `${JSON.stringify(plans.map(({ name, paths }) => ({ cluster: name, paths })), null, 2)}\n`,
+  json: (plans) =>
+    `${JSON.stringify(
+      plans.map(({ name, paths }) => ({ cluster: name, paths })),
+      null,
+      2,
+    )}\n`,
   mermaid: (plans) => toMermaid(plans.map(graphOf)),
   svg: (plans) => toSvg(plans.map(graphOf)),
 } satisfies Record<string, (plans: readonly PublishingPlan[]) => string | Promise<string>>;

@@ -26,16 +26,24 @@ function clusterYaml({ cluster, plan, pools }: DeclaredCluster, argoCd: ArgoCdOp
   const management = { operatorType: plan.operator, clusterNamespace: plan.namespace, argoCd };
   const byName = new Map(pools.map((pool) => [pool.metadata.name, pool]));
   // An App of its own lets each cluster's constructs be freed at once.
-  return toYaml(new HostedClusterStack(new App(), 'cluster', new CheckedCluster(management, cluster, plan, byName, [])).toJson());
+  return toYaml(
+    new HostedClusterStack(new App(), 'cluster', new CheckedCluster(management, cluster, plan, byName, [])).toJson(),
+  );
 }
 
 function looseObjects({ others, orphanPools }: CheckedDocuments, argoCd: ArgoCdOptions): KubernetesObject[] {
-  return inPhaseOrder<KubernetesObject>([...others, ...orphanPools]).map((object) => withArgoCdAnnotations(object, argoCd));
+  return inPhaseOrder<KubernetesObject>([...others, ...orphanPools]).map((object) =>
+    withArgoCdAnnotations(object, argoCd),
+  );
 }
 
 /** Names in the input are free text, so only plain ones become a file's name. */
 function fileNameOf(object: KubernetesObject): string {
-  const parts = [object.kind.toLowerCase(), valueAt(object, ['metadata', 'namespace']), valueAt(object, ['metadata', 'name'])];
+  const parts = [
+    object.kind.toLowerCase(),
+    valueAt(object, ['metadata', 'namespace']),
+    valueAt(object, ['metadata', 'name']),
+  ];
   const name = parts.filter((part) => typeof part === 'string').join('.');
   const plain = name.replace(/[^a-z0-9.-]|^\./g, '_').slice(0, 180);
   return plain === name ? name : `${plain}-${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
@@ -45,9 +53,16 @@ function outputFiles(checked: CheckedDocuments, argoCd: ArgoCdOptions): OutputFi
   const others = new Map<string, OutputFile>();
   for (const object of looseObjects(checked, argoCd)) {
     const path = `${OTHERS_FOLDER}/${fileNameOf(object)}.yaml`;
-    others.set(path, { path, text: (others.get(path)?.text ?? '') + toYaml([object]), isSecret: object.kind === 'Secret' });
+    others.set(path, {
+      path,
+      text: (others.get(path)?.text ?? '') + toYaml([object]),
+      isSecret: object.kind === 'Secret',
+    });
   }
-  const clusters = checked.clusters.map((each) => ({ path: `${each.plan.controlPlaneNamespace}/${CLUSTER_FILE}`, text: clusterYaml(each, argoCd) }));
+  const clusters = checked.clusters.map((each) => ({
+    path: `${each.plan.controlPlaneNamespace}/${CLUSTER_FILE}`,
+    text: clusterYaml(each, argoCd),
+  }));
   return [...others.values(), ...clusters];
 }
 

@@ -4,7 +4,14 @@ import { type DeclarationFlags, readDeclarations, readingDeclarations } from '..
 import { exitCodeFor, problemsAsText, type Terminal } from '../terminal';
 
 function problemsAsJson(problems: readonly Problem[]): string {
-  const rows = problems.map(({ severity, code, file = null, line = null, path, message }) => ({ severity, code, file, line, path, message }));
+  const rows = problems.map(({ severity, code, file = null, line = null, path, message }) => ({
+    severity,
+    code,
+    file,
+    line,
+    path,
+    message,
+  }));
   return `${JSON.stringify(rows, null, 2)}\n`;
 }
 

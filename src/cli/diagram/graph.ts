@@ -71,5 +71,10 @@ export function graphOf(plan: PublishingPlan): Graph {
       }
     }
   }
-  return { title: planTitle(plan), namespace: plan.controlPlaneNamespace, nodes: [...nodes.values()], edges: [...edges.values()] };
+  return {
+    title: planTitle(plan),
+    namespace: plan.controlPlaneNamespace,
+    nodes: [...nodes.values()],
+    edges: [...edges.values()],
+  };
 }

@@ -1,11 +1,14 @@
 import { type Area, COLORS, type Graph, type GraphNode } from './graph';
 
-const FONT = 'fontname="Helvetica,Arial,sans-serif" fontcolor="#212529"';
+const FONT = 'fontname="Helvetica" fontcolor="#212529"';
 
 const escaped = (text: string): string => text.replace(/[&<>"\\]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function nodeLabel({ lines: [name = '', ...details] }: GraphNode): string {
-  return [escaped(name), ...details.map((line) => `<font point-size="10" color="#495057">${escaped(line)}</font>`)].join('<br/>');
+  return [
+    escaped(name),
+    ...details.map((line) => `<font point-size="10" color="#495057">${escaped(line)}</font>`),
+  ].join('<br/>');
 }
 
 function box(id: string, title: string, attributes: string, content: readonly string[]): string {
@@ -17,14 +20,20 @@ function graphDot({ title, namespace, nodes, edges }: Graph, index: number): str
   const nodesIn = (area: Area): string[] =>
     nodes
       .filter((node) => node.area === area)
-      .map((node) => `${id(node.id)} [label=<${nodeLabel(node)}> fillcolor="${COLORS[node.style].fill}" color="${COLORS[node.style].line}"]`);
+      .map(
+        (node) =>
+          `${id(node.id)} [label=<${nodeLabel(node)}> fillcolor="${COLORS[node.style].fill}" color="${COLORS[node.style].line}"]`,
+      );
   return box(id('cluster'), title, 'fontsize=15 color=white', [
     ...nodesIn('outside'),
     box(id('management'), 'Management cluster', 'fontsize=11 color="#adb5bd"', [
       ...nodesIn('management'),
       box(id('namespace'), namespace, `color="${COLORS.service.line}"`, nodesIn('controlPlane')),
     ]),
-    ...edges.map(({ from, to, visibility }) => `${id(from)} -> ${id(to)} [color="${COLORS[visibility].line}" style=${visibility === 'Public' ? 'solid' : 'dashed'}]`),
+    ...edges.map(
+      ({ from, to, visibility }) =>
+        `${id(from)} -> ${id(to)} [color="${COLORS[visibility].line}" style=${visibility === 'Public' ? 'solid' : 'dashed'}]`,
+    ),
   ]);
 }
 
