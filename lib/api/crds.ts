@@ -1,6 +1,7 @@
+import { admissionRules, type AdmissionRule } from './admission';
 import { GROUP, VERSION } from './group';
 import { annotatedSchema, type JsonSchema, schemaFor } from './json-schema';
-import { type KindDefinition, KINDS } from './kinds';
+import { KINDS, type KindName } from './kinds';
 
 export interface CustomResourceDefinition {
   readonly apiVersion: string;
@@ -22,13 +23,42 @@ function structural(node: JsonSchema): JsonSchema {
   return node;
 }
 
-function definition(kind: string, { plural, schema }: KindDefinition): CustomResourceDefinition {
+const column = (name: string, jsonPath: string, type = 'string'): object => ({ name, type, jsonPath });
+const conditionOf = (type: string, field: string): string => `.status.conditions[?(@.type=="${type}")].${field}`;
+const statusOf = (type: string): object => column(type, conditionOf(type, 'status'));
+const messageOf = (type: string): object => column('Message', conditionOf(type, 'message'));
+
+const CLUSTER_COLUMNS = [
+  column('Version', '.status.version.history[?(@.state=="Completed")].version'),
+  column('Platform', '.spec.platform.type'),
+  ...['Available', 'Progressing', 'Degraded'].map(statusOf),
+  { ...column('Endpoint', '.status.controlPlaneEndpoint.host'), priority: 1 },
+  { ...messageOf('Progressing'), priority: 1 },
+];
+
+const PRINTER_COLUMNS: Readonly<Record<KindName, object[]>> = {
+  HostedCluster: [column('Valid', conditionOf('ValidConfiguration', 'status')), ...CLUSTER_COLUMNS],
+  HostedControlPlane: CLUSTER_COLUMNS,
+  NodePool: [
+    column('Cluster', '.spec.clusterName'),
+    column('Desired', '.spec.replicas', 'integer'),
+    column('Nodes', '.status.replicas', 'integer'),
+    statusOf('Ready'),
+    { ...messageOf('Ready'), priority: 1 },
+  ],
+  SharedIngressMember: [statusOf('Admitted'), messageOf('Admitted')],
+};
+
+function definition(kind: KindName, moreRules: readonly AdmissionRule[]): CustomResourceDefinition {
+  const { plural, schema } = KINDS[kind];
+  const rules = [...admissionRules(kind), ...moreRules];
   const root = schemaFor('BuiltIn', annotatedSchema(schema), structural);
   const properties = {
     ...root.properties,
     apiVersion: { type: 'string' },
     kind: { type: 'string' },
     metadata: { type: 'object' },
+    spec: { ...root.properties?.spec, ...(rules.length > 0 && { 'x-kubernetes-validations': rules }) },
   };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
@@ -37,12 +67,13 @@ function definition(kind: string, { plural, schema }: KindDefinition): CustomRes
     spec: {
       group: GROUP,
       scope: 'Namespaced',
-      names: { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase() },
+      names: { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase(), categories: ['hsc'] },
       versions: [
         {
           name: VERSION,
           served: true,
           storage: true,
+          additionalPrinterColumns: [...PRINTER_COLUMNS[kind], column('Age', '.metadata.creationTimestamp', 'date')],
           subresources: { status: {} },
           schema: { openAPIV3Schema: { ...root, properties, required: ['spec'] } },
         },
@@ -52,6 +83,8 @@ function definition(kind: string, { plural, schema }: KindDefinition): CustomRes
 }
 
 /** The built-in operator's CRDs. */
-export function customResourceDefinitions(): CustomResourceDefinition[] {
-  return Object.entries(KINDS).map(([kind, kindDefinition]) => definition(kind, kindDefinition));
+export function customResourceDefinitions(
+  moreRules: Partial<Record<KindName, readonly AdmissionRule[]>> = {},
+): CustomResourceDefinition[] {
+  return (Object.keys(KINDS) as KindName[]).map((kind) => definition(kind, moreRules[kind] ?? []));
 }

@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { block, dnsLabel, objectName, opaque, optional, required, stringMap, text } from './fields';
 import { hostedClusterSpec } from './hosted-cluster';
 import { nodePoolSpec } from './node-pool';
+import { nodePoolStatus } from './node-pool-status';
 import { sharedIngressMemberSpec } from './shared-ingress-member';
-import { hostedClusterStatus, nodePoolStatus, sharedIngressMemberStatus } from './status';
+import { hostedClusterStatus, sharedIngressMemberStatus } from './status';
 
 const serverSet = (schema: z.ZodType): z.ZodType => optional(schema, 'Set by the API server.');
 

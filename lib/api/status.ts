@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { block, count, localReference, optional, port, required, text } from './fields';
+import { block, localReference, optional, port, required, text } from './fields';
 
 const condition = block('Condition', {
   type: required(text, 'What the condition is about.'),
@@ -10,20 +10,41 @@ const condition = block('Condition', {
   observedGeneration: optional(z.int(), 'The generation of the object that this describes.'),
 });
 
-const conditions = optional(z.array(condition), 'The state of the object.');
+export const conditions = optional(z.array(condition), 'The state of the object.');
+
+const versionRecord = block('VersionRecord', {
+  version: required(text, 'The Kubernetes version.'),
+  state: required(z.enum(['Partial', 'Completed']), 'Whether every Kubernetes component reached it.'),
+  startedTime: required(text, 'When its rollout began.'),
+  completionTime: optional(text, 'When its rollout ended.'),
+});
+
+const version = block('VersionStatus', {
+  desired: required(
+    block('DesiredVersion', { version: required(text, 'The Kubernetes version.') }),
+    'What is being run or rolled out.',
+  ),
+  history: optional(z.array(versionRecord), 'Versions of the control plane, newest first.'),
+});
 
 export const hostedClusterStatus = block('HostedClusterStatus', {
   conditions,
+  version: optional(version, 'The Kubernetes version of the control plane.'),
   controlPlaneEndpoint: optional(
     block('ApiEndpoint', { host: required(text, 'The name or address.'), port: required(port, 'The port.') }),
     'Where clients reach the API server.',
   ),
   kubeconfig: optional(localReference, "A Secret whose key `kubeconfig` holds the administrator's credentials."),
+  loginKubeconfig: optional(
+    localReference,
+    'A Secret whose key `kubeconfig` holds no credentials, and logs in through OAuth.',
+  ),
+  kubeadminPassword: optional(localReference, 'A Secret whose key `password` logs in as kubeadmin.'),
+  oauthCallbackURLTemplate: optional(text, 'The redirect URL to register with an identity provider.'),
+  ignitionEndpoint: optional(text, 'Where machines fetch their configuration.'),
 });
 
-export const nodePoolStatus = block('NodePoolStatus', {
+export const sharedIngressMemberStatus = block('SharedIngressMemberStatus', {
   conditions,
-  replicas: optional(count, 'The number of nodes that have joined.'),
+  hostnames: optional(z.array(text), 'The names that it holds. No other member can take them.'),
 });
-
-export const sharedIngressMemberStatus = block('SharedIngressMemberStatus', { conditions });

@@ -549,6 +549,11 @@ export interface Configuration {
   readonly network?: NetworkConfiguration;
 }
 
+export interface DesiredVersion {
+  /** The Kubernetes version. */
+  readonly version: string;
+}
+
 export interface Dns {
   /** The domain above the guest's own names. */
   readonly baseDomain: string;
@@ -891,6 +896,11 @@ export interface HostedClusterStatus {
    */
   readonly conditions?: readonly Condition[];
   /**
+   * The Kubernetes version of the control plane.
+   * @default - none
+   */
+  readonly version?: VersionStatus;
+  /**
    * Where clients reach the API server.
    * @default - none
    */
@@ -900,6 +910,26 @@ export interface HostedClusterStatus {
    * @default - none
    */
   readonly kubeconfig?: LocalReference;
+  /**
+   * A Secret whose key `kubeconfig` holds no credentials, and logs in through OAuth.
+   * @default - none
+   */
+  readonly loginKubeconfig?: LocalReference;
+  /**
+   * A Secret whose key `password` logs in as kubeadmin.
+   * @default - none
+   */
+  readonly kubeadminPassword?: LocalReference;
+  /**
+   * The redirect URL to register with an identity provider.
+   * @default - none
+   */
+  readonly oauthCallbackURLTemplate?: string;
+  /**
+   * Where machines fetch their configuration.
+   * @default - none
+   */
+  readonly ignitionEndpoint?: string;
 }
 
 export interface HostedControlPlaneObject {
@@ -1810,6 +1840,11 @@ export interface SharedIngressMemberStatus {
    * @default - none
    */
   readonly conditions?: readonly Condition[];
+  /**
+   * The names that it holds. No other member can take them.
+   * @default - none
+   */
+  readonly hostnames?: readonly string[];
 }
 
 export interface Taint {
@@ -1850,4 +1885,28 @@ export interface Toleration {
    * @default - for ever
    */
   readonly tolerationSeconds?: number;
+}
+
+export interface VersionRecord {
+  /** The Kubernetes version. */
+  readonly version: string;
+  /** Whether every Kubernetes component reached it. */
+  readonly state: 'Partial' | 'Completed';
+  /** When its rollout began. */
+  readonly startedTime: string;
+  /**
+   * When its rollout ended.
+   * @default - none
+   */
+  readonly completionTime?: string;
+}
+
+export interface VersionStatus {
+  /** What is being run or rolled out. */
+  readonly desired: DesiredVersion;
+  /**
+   * Versions of the control plane, newest first.
+   * @default - none
+   */
+  readonly history?: readonly VersionRecord[];
 }

@@ -1,7 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import * as z from 'zod';
-import { dnsLabel, hostname, ipAddress, port } from '../api/fields';
+import { dnsLabel, hostname, image, ipAddress, port } from '../api/fields';
 import { SHARED_INGRESS_NAMESPACE } from '../api/group';
 import { allowedCIDRBlocks } from '../api/networking';
 import { MAP_FILES, MAP_FOLDER, sharedIngressConfig } from '../haproxy/shared-ingress-config';
@@ -11,6 +11,7 @@ import { checkProps, proxyOptions } from './check-props';
 import { addHaproxyWorkload, type ProxyOptions } from './haproxy-workload';
 import { addRestrictedNamespace } from './namespace';
 import { addIngressPolicy } from './network-policy';
+import { addSidecar, SIDECAR_GLOBALS } from './shared-ingress-sidecar';
 import { addService, type LoadBalancerOptions, loadBalancerOptions } from './service';
 
 /** A name that always goes to the same address. */
@@ -37,10 +38,16 @@ export interface SharedIngressProps extends ProxyOptions {
    * @default - none
    */
   readonly hosts?: readonly FixedHost[];
+  /**
+   * This project's image. With it, a sidecar also serves each cluster that joins. `ManagementCluster` sets it.
+   * @default - only `hosts` are served
+   */
+  readonly operatorImage?: string;
 }
 
 const schema = proxyOptions.extend({
   namespace: dnsLabel.optional(),
+  operatorImage: image.optional(),
   loadBalancer: loadBalancerOptions.optional(),
   hosts: z
     .array(z.object({ hostname, address: ipAddress, port, allowedCIDRBlocks: allowedCIDRBlocks.optional() }))
@@ -84,16 +91,20 @@ export class SharedIngress extends Construct {
     const { serviceName: name, podLabels, containerPort } = SHARED_INGRESS;
     const maps = fixedMaps(hosts);
     this.namespace = addRestrictedNamespace(this, namespace);
+    const sidecar = props.operatorImage
+      ? addSidecar(this, { ...props, name, namespace, image: props.operatorImage })
+      : undefined;
     const workload = addHaproxyWorkload(this, {
       ...props,
       name,
       namespace,
       replicas: props.replicas ?? 2,
       selector: podLabels,
-      config: sharedIngressConfig(containerPort),
+      config: sharedIngressConfig(containerPort, sidecar && SIDECAR_GLOBALS),
       files: { [MAP_FILES.backends]: mapFile(maps.backends), [MAP_FILES.allowed]: mapFile(maps.allowed) },
       ports: [{ name: 'public', containerPort }],
       volumeMounts: [{ name: 'config', mountPath: MAP_FOLDER, readOnly: true }],
+      ...sidecar,
     });
     this.configMap = workload.configMap;
     this.deployment = workload.deployment;

@@ -1,6 +1,7 @@
 import { bind, passthroughConfig, READ_SERVER_NAME, section } from './common';
 
 export const MAP_FOLDER = '/var/lib/shared-ingress';
+export const RUNTIME_SOCKET = `${MAP_FOLDER}/runtime.sock`;
 export const MAP_FILES = { backends: 'backends.map', allowed: 'allowed.map' } as const;
 
 /**

@@ -86,17 +86,18 @@ export class Applier {
 
   /** Adds one object to a set, or updates it, and deletes nothing. */
   async apply(set: string, object: Manifest): Promise<Applied> {
-    await this.loadInventory();
-    const { kind, cache } = this.track(await this.client.kindOf(object));
-    await cache.synced();
-    const { desired, hash } = this.stamp(set, object, kind);
-    const live = cache.get(desired.metadata.name, desired.metadata.namespace);
-    if (live?.hash === hash && ownsEveryField({ ...desired }, JSON.parse(live.owned) as FieldSet)) return live;
+    const { kind, cache, desired, current } = await this.compare(set, object);
+    if (current) return current;
     await this.record(kind);
     const written = await this.client.apply(desired, { fieldManager: this.manager });
     log.info({ set, kind: object.kind, key: keyOf(desired.metadata) }, 'applied');
     cache.observe({ ...written, ...kind.type });
     return this.summarize(written);
+  }
+
+  /** Whether applying the object would write nothing. */
+  async isCurrent(set: string, object: Manifest): Promise<boolean> {
+    return (await this.compare(set, object)).current !== undefined;
   }
 
   /** The live members of a set, with those that are still being deleted. */
@@ -105,6 +106,16 @@ export class Applier {
     const caches = [...this.tracked.values()].map(({ cache }) => cache);
     await Promise.all(caches.map((cache) => unless([404], cache.synced())));
     return caches.flatMap((cache) => cache.indexed(set));
+  }
+
+  private async compare(set: string, object: Manifest): Promise<Tracked & { desired: KubeObject; current?: Applied }> {
+    await this.loadInventory();
+    const { kind, cache } = this.track(await this.client.kindOf(object));
+    await cache.synced();
+    const { desired, hash } = this.stamp(set, object, kind);
+    const live = cache.get(desired.metadata.name, desired.metadata.namespace);
+    const unchanged = live?.hash === hash && ownsEveryField({ ...desired }, JSON.parse(live.owned) as FieldSet);
+    return { kind, cache, desired, current: unchanged ? live : undefined };
   }
 
   private stamp(set: string, object: Manifest, kind: Kind): { desired: KubeObject; hash: string } {

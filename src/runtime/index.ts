@@ -1,3 +1,4 @@
+export * from './api-kinds';
 export { Applier, MANAGED_BY_LABEL, inventoryName, kindsIn, type Applied } from './applier';
 export { KubeClient, pathOf, type Selection } from './client';
 export { defaultConnection, hostPort, kubeconfigConnection, type Connection } from './connection';

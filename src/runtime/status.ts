@@ -9,8 +9,9 @@ export interface Condition {
   reason: string;
   message: string;
   observedGeneration?: number;
-  lastTransitionTime?: string;
 }
+
+type StoredCondition = Condition & { lastTransitionTime: string };
 
 export function condition(type: string, holds: boolean, reason = 'AsExpected', message = ''): Condition {
   return { type, status: holds ? 'True' : 'False', reason, message: message.slice(0, 4096) };
@@ -32,10 +33,10 @@ export function isTrue(
 
 /** Lays updates over conditions, sorted by type. A transition time moves only when the status does. */
 export function mergeConditions(
-  existing: readonly Condition[] | undefined,
+  existing: readonly StoredCondition[] | undefined,
   updates: readonly Condition[],
   observedGeneration: number | undefined,
-): Condition[] {
+): StoredCondition[] {
   const before = new Map(existing?.map((entry) => [entry.type, entry]));
   const merged = new Map(before);
   const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');

@@ -1,0 +1,163 @@
+import { DEFAULT_NODE_PORT_RANGE } from '../../../lib/api/configuration';
+import { DEFAULT_ISSUER_URL } from '../../../lib/api/hosted-cluster';
+import { componentImage } from '../../../lib/api/releases';
+import { trustBundle } from '../../pki';
+import { ConfigMap, hostPort } from '../../runtime';
+import {
+  API_SERVER,
+  Mounts,
+  importedName,
+  probes,
+  toArgs,
+  type ApiServerAddition,
+  type Component,
+  type ControlPlane,
+  type Feature,
+  type Flags,
+} from '../framework';
+import { AUDIT_POLICY } from './audit-policy';
+import { mountSigningKey } from './credentials';
+import { ETCD, ETCD_CLIENT_SERVICE, etcdMemberHost, etcdMembers } from './etcd';
+import * as names from './names';
+import { guestNetworks } from './networks';
+
+const PORT = 6443;
+const CONFIG = 'kube-apiserver-config';
+const CLIENT_CAS = 'kube-apiserver-client-cas';
+const AGGREGATOR_USER = 'system:auth-proxy';
+const KUBELET_USER = 'system:kube-apiserver';
+
+const additions = (cp: ControlPlane): ApiServerAddition[] =>
+  cp.features.flatMap((feature) => feature.apiServer?.(cp) ?? []);
+
+function servingFlags(cp: ControlPlane, mounts: Mounts): Flags {
+  const networks = guestNetworks(cp.spec);
+  const { host, port } = cp.endpoint('APIServer', 'users');
+  const named = (cp.spec.configuration?.apiServer?.servingCerts?.namedCertificates ?? []).flatMap((entry, index) => {
+    if (!entry.servingCertificate?.name) return [];
+    const folder = mounts.secret(importedName(entry.servingCertificate.name), undefined, `named-${index}`);
+    return `${folder}/tls.crt,${folder}/tls.key${entry.names?.length ? `:${entry.names.join(',').toLowerCase()}` : ''}`;
+  });
+  return {
+    'secure-port': PORT,
+    'tls-cert-file': mounts.secret(names.API_SERVER_CERTIFICATE, 'tls.crt'),
+    'tls-private-key-file': mounts.secret(names.API_SERVER_CERTIFICATE, 'tls.key'),
+    'tls-sni-cert-key': named,
+    'tls-min-version': 'VersionTLS12',
+    'advertise-address': networks.advertiseAddress,
+    'external-hostname': hostPort(host, port),
+    'endpoint-reconciler-type': 'none',
+    'service-cluster-ip-range': networks.services.join(','),
+    'service-node-port-range': cp.spec.configuration?.network?.serviceNodePortRange ?? DEFAULT_NODE_PORT_RANGE,
+    // Keeps serving while Services and load balancers take the pod out.
+    'shutdown-delay-duration': '5s',
+    'shutdown-send-retry-after': true,
+    'shutdown-watch-termination-grace-period': '5s',
+    profiling: false,
+  };
+}
+
+function storageFlags(cp: ControlPlane, mounts: Mounts): Flags {
+  // Given each member, the client fails over at once; through the Service it would wait for a probe.
+  const hosts = cp.highlyAvailable
+    ? etcdMembers(cp).map((member) => etcdMemberHost(cp, member))
+    : [ETCD_CLIENT_SERVICE];
+  return {
+    'etcd-servers': hosts.map((host) => `https://${host}:2379`).join(','),
+    'etcd-cafile': mounts.secret('etcd-client', 'ca.crt'),
+    'etcd-certfile': mounts.secret('etcd-client', 'tls.crt'),
+    'etcd-keyfile': mounts.secret('etcd-client', 'tls.key'),
+    'encryption-provider-config': mounts.secret(names.ENCRYPTION_KEYS, 'config.json'),
+    // To the container's output, where the management cluster's log collector finds it.
+    'audit-log-path': '-',
+    'audit-policy-file': mounts.configMap(CONFIG, 'audit-policy.json'),
+  };
+}
+
+function accessFlags(cp: ControlPlane, mounts: Mounts): Flags {
+  return {
+    'client-ca-file': mounts.configMap(CLIENT_CAS, 'ca.crt'),
+    'authorization-mode': 'Node,RBAC',
+    'enable-admission-plugins': 'NodeRestriction',
+    'allow-privileged': true,
+    'service-account-issuer': cp.spec.issuerURL ?? DEFAULT_ISSUER_URL,
+    'service-account-signing-key-file': mountSigningKey(cp, mounts),
+    'service-account-key-file': mountSigningKey(cp, mounts),
+    'kubelet-certificate-authority': mounts.configMap(names.CLUSTER_SIGNER, 'ca.crt'),
+    'kubelet-client-certificate': mounts.secret('kubelet-client', 'tls.crt'),
+    'kubelet-client-key': mounts.secret('kubelet-client', 'tls.key'),
+    'proxy-client-cert-file': mounts.secret('aggregator-client', 'tls.crt'),
+    'proxy-client-key-file': mounts.secret('aggregator-client', 'tls.key'),
+    'requestheader-client-ca-file': mounts.secret('aggregator-client', 'ca.crt'),
+    'requestheader-allowed-names': AGGREGATOR_USER,
+    'requestheader-username-headers': 'X-Remote-User',
+    'requestheader-group-headers': 'X-Remote-Group',
+    'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
+  };
+}
+
+const component: Component = {
+  name: API_SERVER,
+  dependsOn: [ETCD],
+  highlyAvailableReplicas: 3,
+
+  pod(cp) {
+    const mounts = new Mounts();
+    const added = additions(cp);
+    const own = [servingFlags(cp, mounts), storageFlags(cp, mounts), accessFlags(cp, mounts)];
+    const flags = [...own, ...added.map((addition) => addition.flags)].reduce<Flags>(
+      (all, more) => ({ ...all, ...more }),
+      {},
+    );
+    const check = (path: string): { httpGet: { path: string; port: number; scheme: string } } => ({
+      httpGet: { path, port: PORT, scheme: 'HTTPS' },
+    });
+    return {
+      volumes: [...mounts.volumes, ...added.flatMap(({ volumes = [] }) => volumes)],
+      containers: [
+        {
+          name: API_SERVER,
+          image: componentImage(cp.spec, 'kube-apiserver'),
+          command: ['kube-apiserver'],
+          // The kubelet would expand $(NAME) in a user's text.
+          args: toArgs(flags).map((arg) => arg.split('$').join('$$')),
+          ports: [{ name: 'client', containerPort: PORT }],
+          volumeMounts: [...mounts.volumeMounts, ...added.flatMap(({ volumeMounts = [] }) => volumeMounts)],
+          resources: { requests: { cpu: '150m', memory: '512Mi' } },
+          // The released binary carries this as a file capability, and cannot be run where it is dropped.
+          securityContext: { capabilities: { add: ['NET_BIND_SERVICE'] } },
+          ...probes(check('/readyz'), check('/livez?exclude=etcd')),
+        },
+        ...added.flatMap(({ sidecars = [] }) => sidecars),
+      ],
+    };
+  },
+
+  objects(cp) {
+    const signers = cp.features.flatMap(({ authorities = [] }) => authorities).filter(({ signsUsers }) => signsUsers);
+    const bundle = signers.map(({ name }) => trustBundle(cp.authority(name))).join('');
+    return [
+      { ...ConfigMap.type, metadata: { name: CONFIG }, data: { 'audit-policy.json': JSON.stringify(AUDIT_POLICY) } },
+      { ...ConfigMap.type, metadata: { name: CLIENT_CAS }, data: { 'ca.crt': bundle } },
+      ...additions(cp).flatMap(({ objects = [] }) => objects),
+    ];
+  },
+};
+
+export const apiServer: Feature = {
+  name: API_SERVER,
+  certificates: () => [
+    { name: 'aggregator-client', signer: names.AGGREGATOR_SIGNER, commonName: AGGREGATOR_USER, usages: ['client'] },
+    { name: 'kubelet-client', signer: names.KUBELET_CLIENT_SIGNER, commonName: KUBELET_USER, usages: ['client'] },
+  ],
+  components: [component],
+  guestManifests: () => [
+    {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRoleBinding',
+      metadata: { name: 'system:kube-apiserver-to-kubelet' },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'system:kubelet-api-admin' },
+      subjects: [{ apiGroup: 'rbac.authorization.k8s.io', kind: 'User', name: KUBELET_USER }],
+    },
+  ],
+};

@@ -1,0 +1,127 @@
+import { DEFAULT_ETCD_VOLUME_SIZE } from '../../../lib/api/etcd';
+import { componentImage } from '../../../lib/api/releases';
+import { MANAGED_BY_LABEL, Service } from '../../runtime';
+import { CONTROL_PLANE_OPERATOR } from '../contract';
+import { Mounts, probes, toArgs, type Component, type ControlPlane, type Feature } from '../framework';
+import { ETCD_SIGNER } from './names';
+
+export const ETCD = 'etcd';
+export const ETCD_PEER_SERVICE = 'etcd-discovery';
+export const ETCD_CLIENT_SERVICE = 'etcd-client';
+export const ETCD_DATA_DIR = '/var/lib/etcd/data';
+const HEALTH_PORT = 2381;
+const QUOTA_BYTES = 8 * 1024 ** 3;
+
+export function etcdMembers({ highlyAvailable }: ControlPlane): string[] {
+  return highlyAvailable ? ['etcd-0', 'etcd-1', 'etcd-2'] : ['etcd-0'];
+}
+
+export function etcdMemberHost({ namespace }: ControlPlane, member: string): string {
+  return `${member}.${ETCD_PEER_SERVICE}.${namespace}.svc`;
+}
+
+/** A lone member has no peers, and need not wait for its own DNS record before it starts. */
+export function etcdPeerUrl(cp: ControlPlane, member: string): string {
+  return `https://${cp.highlyAvailable ? etcdMemberHost(cp, member) : '127.0.0.1'}:2380`;
+}
+
+const component: Component = {
+  name: ETCD,
+  dependsOn: [],
+  highlyAvailableReplicas: 3,
+  needsQuorum: true,
+
+  pod(cp) {
+    const mounts = new Mounts();
+    const tls = (file: string): string => mounts.secret('etcd-member', file);
+    const args = toArgs({
+      name: '$(POD_NAME)',
+      'data-dir': ETCD_DATA_DIR,
+      'listen-client-urls': 'https://0.0.0.0:2379',
+      'advertise-client-urls': `https://${etcdMemberHost(cp, '$(POD_NAME)')}:2379`,
+      'listen-peer-urls': `https://${cp.highlyAvailable ? '0.0.0.0' : '127.0.0.1'}:2380`,
+      'initial-advertise-peer-urls': etcdPeerUrl(cp, '$(POD_NAME)'),
+      'initial-cluster': etcdMembers(cp)
+        .map((member) => `${member}=${etcdPeerUrl(cp, member)}`)
+        .join(','),
+      'listen-metrics-urls': `http://0.0.0.0:${HEALTH_PORT}`,
+      'cert-file': tls('tls.crt'),
+      'key-file': tls('tls.key'),
+      'trusted-ca-file': tls('ca.crt'),
+      'client-cert-auth': true,
+      'peer-cert-file': tls('tls.crt'),
+      'peer-key-file': tls('tls.key'),
+      'peer-trusted-ca-file': tls('ca.crt'),
+      'peer-client-cert-auth': true,
+      'peer-cert-allowed-cn': 'etcd-member',
+      'quota-backend-bytes': QUOTA_BYTES,
+      'snapshot-count': 10_000,
+      'pre-vote': true,
+      logger: 'zap',
+    });
+    const listening = { tcpSocket: { port: HEALTH_PORT } };
+    return {
+      volumes: mounts.volumes,
+      containers: [
+        {
+          name: ETCD,
+          image: componentImage(cp.spec, 'etcd'),
+          command: ['etcd'],
+          args,
+          env: [{ name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+          ports: [
+            { name: 'client', containerPort: 2379 },
+            { name: 'peer', containerPort: 2380 },
+            { name: 'metrics', containerPort: HEALTH_PORT },
+          ],
+          volumeMounts: [...mounts.volumeMounts, { name: 'data', mountPath: '/var/lib/etcd' }],
+          resources: { requests: { cpu: '100m', memory: '256Mi' } },
+          // /health needs a quorum, and restarting the members that remain would not bring one back.
+          ...probes({ httpGet: { path: '/health', port: HEALTH_PORT } }, listening),
+        },
+      ],
+    };
+  },
+
+  statefulSet({ spec }) {
+    const { size = DEFAULT_ETCD_VOLUME_SIZE, storageClassName } = spec.etcd?.managed?.storage?.persistentVolume ?? {};
+    const claim = {
+      metadata: { name: 'data', labels: { [MANAGED_BY_LABEL]: CONTROL_PLANE_OPERATOR } },
+      spec: { accessModes: ['ReadWriteOnce'], storageClassName, resources: { requests: { storage: `${size}` } } },
+    };
+    return { serviceName: ETCD_PEER_SERVICE, volumeClaimTemplates: [claim] };
+  },
+
+  objects() {
+    const [selector, client] = [{ app: ETCD }, { name: 'client', port: 2379 }];
+    const headless = { clusterIP: 'None', publishNotReadyAddresses: true };
+    return [
+      { ...Service.type, metadata: { name: ETCD_CLIENT_SERVICE }, spec: { selector, ports: [client] } },
+      {
+        ...Service.type,
+        metadata: { name: ETCD_PEER_SERVICE },
+        spec: { ...headless, selector, ports: [client, { name: 'peer', port: 2380 }] },
+      },
+    ];
+  },
+};
+
+export const etcd: Feature = {
+  name: ETCD,
+  certificates: (cp) => [
+    {
+      name: 'etcd-member',
+      signer: ETCD_SIGNER,
+      commonName: 'etcd-member',
+      usages: ['server', 'client'],
+      hosts: [
+        ETCD_CLIENT_SERVICE,
+        'localhost',
+        '127.0.0.1',
+        ...etcdMembers(cp).map((name) => etcdMemberHost(cp, name)),
+      ],
+    },
+    { name: 'etcd-client', signer: ETCD_SIGNER, commonName: 'etcd-client', usages: ['client'] },
+  ],
+  components: [component],
+};

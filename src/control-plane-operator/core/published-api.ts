@@ -1,0 +1,68 @@
+import { httpsUrl } from '../../../lib/api/addresses';
+import type { Manifest } from '../../runtime';
+import { ADMIN_KUBECONFIG, API_SERVER, ROOT_CA, type Feature } from '../framework';
+import { ADMIN_SIGNER, API_SERVER_CERTIFICATE } from './names';
+import { guestNetworks } from './networks';
+
+const IN_CLUSTER_NAMES = [
+  'kubernetes',
+  'kubernetes.default',
+  'kubernetes.default.svc',
+  'kubernetes.default.svc.cluster.local',
+];
+
+/** All that depends on where the API is published, and so may have to wait for a load balancer. */
+export const publishedApi: Feature = {
+  name: 'published-api',
+
+  certificates(cp) {
+    const { apiServiceAddress, advertiseAddress } = guestNetworks(cp.spec);
+    const { host, port } = cp.endpoint('APIServer', 'users');
+    const internal = [...IN_CLUSTER_NAMES, apiServiceAddress, advertiseAddress, API_SERVER, 'localhost', '127.0.0.1'];
+    return [
+      {
+        name: API_SERVER_CERTIFICATE,
+        signer: ROOT_CA,
+        commonName: API_SERVER,
+        usages: ['server'],
+        hosts: [...internal, ...cp.hostsOf('APIServer')],
+      },
+      {
+        name: ADMIN_KUBECONFIG,
+        signer: ADMIN_SIGNER,
+        commonName: 'system:admin',
+        organizations: ['system:masters'],
+        usages: ['client'],
+        kubeconfigFor: httpsUrl(host, port),
+      },
+    ];
+  },
+
+  // The API server would fill these with its pods' addresses, which belong to the management cluster.
+  guestManifests({ spec }): Manifest[] {
+    const { family, advertiseAddress, advertisePort } = guestNetworks(spec);
+    const metadata = { name: 'kubernetes', namespace: 'default' };
+    const ports = [{ name: 'https', port: advertisePort, protocol: 'TCP' }];
+    return [
+      {
+        apiVersion: 'discovery.k8s.io/v1',
+        kind: 'EndpointSlice',
+        metadata: { ...metadata, labels: { 'kubernetes.io/service-name': 'kubernetes' } },
+        addressType: family,
+        endpoints: [{ addresses: [advertiseAddress], conditions: { ready: true } }],
+        ports,
+      },
+      {
+        apiVersion: 'v1',
+        kind: 'Endpoints',
+        metadata: { ...metadata, labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' } },
+        subsets: [{ addresses: [{ ip: advertiseAddress }], ports }],
+      },
+    ];
+  },
+
+  reconcile(cp) {
+    cp.status.controlPlaneEndpoint = cp.endpoint('APIServer', 'users');
+    if (cp.secrets.get(ADMIN_KUBECONFIG)) cp.status.kubeconfig = { name: ADMIN_KUBECONFIG };
+  },
+};

@@ -1,0 +1,96 @@
+import { findCondition, type Deployment, type Pod, type StatefulSet } from '../../runtime';
+import type { ComponentState, ControlPlane, PodTrouble } from './context';
+import { Waiting, type Component, type Feature } from './feature';
+import type { Findings } from './findings';
+import { COMPONENT_LABEL, disruptionBudgets, renderWorkload } from './workload';
+
+export const API_SERVER = 'kube-apiserver';
+
+/** Brings each enabled component up to date, as far as its dependencies allow, and removes the others. */
+export async function reconcileComponents(
+  cp: ControlPlane,
+  all: readonly Feature[],
+  findings: Findings,
+): Promise<void> {
+  for (const feature of all) {
+    for (const component of feature.components ?? []) {
+      await findings.attempt(component.name, async () => {
+        if (cp.features.includes(feature) && (component.enabled?.(cp) ?? true))
+          return reconcile(component, cp, findings);
+        await cp.applier.sync(`component/${component.name}`, []);
+        return cp.applier.sync(`component/${component.name}/objects`, []);
+      });
+    }
+  }
+}
+
+async function reconcile(component: Component, cp: ControlPlane, findings: Findings): Promise<void> {
+  const { name, dependsOn = [API_SERVER] } = component;
+  const applied = await findings.attempt(name, async () => {
+    const objects = [...(component.objects?.(cp) ?? []), ...disruptionBudgets(component, cp)];
+    await cp.applier.sync(`component/${name}/objects`, objects);
+    const workload = renderWorkload(component, cp);
+    const blocker = dependsOn.find((other) => !isSettled(cp.components.get(other)));
+    if (blocker && workload.spec.replicas > 0 && !(await cp.applier.isCurrent(`component/${name}`, workload))) {
+      throw new Waiting(`waiting for ${blocker}`);
+    }
+    await cp.applier.sync(`component/${name}`, [workload]);
+    return true;
+  });
+
+  const live = component.statefulSet ? cp.statefulSets.get(name) : cp.deployments.get(name);
+  const [wanted, ready] = [live?.spec?.replicas ?? 1, live?.status?.readyReplicas ?? 0];
+  const state = {
+    available: component.needsQuorum ? ready > wanted / 2 : ready > 0,
+    updated: applied === true && live !== undefined && isRolledOut(live),
+    ready: ready >= wanted,
+  };
+  cp.components.set(name, state);
+  if (!live || (state.ready && isRolledOut(live))) return;
+  const troubles = cp.pods.list().filter((pod) => pod.trouble && pod.metadata.labels?.[COMPONENT_LABEL] === name);
+  const summary = state.ready ? 'rolling out' : `${ready} of ${wanted} pods are ready`;
+  const message = `${name}: ${summary}${troubles[0] ? ` (${troubles[0].trouble})` : ''}`;
+  (shouldBeReady(live, cp) ? findings.outages : findings.waiting).add(message);
+}
+
+function isSettled(state: ComponentState | undefined): boolean {
+  return state !== undefined && state.available && state.updated;
+}
+
+function isRolledOut({ metadata, spec, status }: Deployment | StatefulSet): boolean {
+  const wanted = spec?.replicas ?? 1;
+  const counts = [status?.replicas ?? 0, status?.updatedReplicas ?? 0];
+  return status?.observedGeneration === metadata.generation && counts.every((count) => count === wanted);
+}
+
+/** Whether a shortage of pods is a fault, and not part of a start or a rollout. */
+function shouldBeReady(live: Deployment | StatefulSet, cp: ControlPlane): boolean {
+  if (live.status?.observedGeneration !== live.metadata.generation) return false;
+  if (live.kind === 'Deployment') {
+    const reason = findCondition(live as Deployment, 'Progressing')?.reason;
+    return reason === 'NewReplicaSetAvailable' || reason === 'ProgressDeadlineExceeded';
+  }
+  const { status } = live as StatefulSet;
+  return hasRunBefore(cp) && status?.currentRevision === status?.updateRevision;
+}
+
+export function hasRunBefore({ status }: ControlPlane): boolean {
+  return status.version?.history?.some(({ state }) => state === 'Completed') ?? false;
+}
+
+const ROUTINE_WAITS = ['ContainerCreating', 'PodInitializing'];
+
+export function podTrouble({ apiVersion, kind, metadata, status }: Pod): PodTrouble {
+  const { name, namespace, resourceVersion, labels } = metadata;
+  const stuck = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find(
+    ({ state }) => state?.waiting?.reason && !ROUTINE_WAITS.includes(state.waiting.reason),
+  );
+  const unscheduled = status?.conditions?.find((entry) => entry.type === 'PodScheduled' && entry.status === 'False');
+  const cause = stuck ? `container ${stuck.name} is in ${stuck.state?.waiting?.reason}` : unscheduled?.message;
+  return {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, resourceVersion, labels },
+    trouble: cause && `${name}: ${cause}`,
+  };
+}

@@ -1,0 +1,95 @@
+import type { ServiceName } from '../../../lib/api/services';
+import type { HostedClusterSpec } from '../../../lib/api/types.generated';
+import type { PublishingPlan } from '../../../lib/publishing/plan-types';
+import type { Authority } from '../../pki';
+import type {
+  Applier,
+  Cache,
+  Condition,
+  ConfigMap,
+  Deployment,
+  HostedControlPlane,
+  KubeClient,
+  KubeObject,
+  Secret,
+  Service,
+  StatefulSet,
+  StatusDraft,
+} from '../../runtime';
+import type { Feature } from './feature';
+
+/** What lasts as long as the process. Any change in one of these caches starts a pass. */
+export interface OperatorContext {
+  readonly namespace: string;
+  /** This project's image, which holds every program. */
+  readonly image: string;
+  /** The management cluster, with rights in `namespace` alone. */
+  readonly client: KubeClient;
+  /** Sets named `component/…` and `trust` are the framework's. */
+  readonly applier: Applier;
+  readonly signal: AbortSignal;
+  /** The user that pods run as, where the management cluster prescribes one. */
+  readonly userId?: number;
+  readonly secrets: Cache<Secret>;
+  readonly configMaps: Cache<ConfigMap>;
+  readonly services: Cache<Service>;
+  readonly deployments: Cache<Deployment>;
+  readonly statefulSets: Cache<StatefulSet>;
+  readonly pods: Cache<PodTrouble>;
+  /** Asks for a pass, now or after a time. */
+  requeue(afterMs?: number): void;
+  /** The state in the last finished pass. Undefined before the first, and while the cluster is paused. */
+  current(): ControlPlane | undefined;
+  /** Called after each finished pass. */
+  onPass(listener: (cp: ControlPlane) => void): void;
+}
+
+export interface GuestContext extends OperatorContext {
+  /** The guest's API, as an administrator. */
+  readonly guest: KubeClient;
+}
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface ComponentState {
+  /** It can do its work. */
+  readonly available: boolean;
+  /** Every pod is of the wanted template. */
+  readonly updated: boolean;
+  /** Every wanted pod is ready. */
+  readonly ready: boolean;
+}
+
+/** One pass over the control plane. */
+export interface ControlPlane extends GuestContext {
+  readonly hcp: HostedControlPlane;
+  /** The name of the HostedCluster. */
+  readonly name: string;
+  readonly spec: HostedClusterSpec;
+  readonly plan: PublishingPlan;
+  /** The Kubernetes version. */
+  readonly version: string;
+  readonly highlyAvailable: boolean;
+  /** Those that are enabled. */
+  readonly features: readonly Feature[];
+  /** Where people, or nodes, reach a service. Throws `Waiting` until the address or port has been assigned. */
+  endpoint(service: ServiceName, audience: 'users' | 'nodes'): Address;
+  /** Every name and address by which a service is published, for its certificate. Throws `Waiting` likewise. */
+  hostsOf(service: ServiceName): string[];
+  /** Throws if the CA is missing or damaged. */
+  authority(name: string): Authority;
+  /** Filled in as the pass goes. */
+  readonly components: Map<string, ComponentState>;
+  /** Starts as the stored status, and is written after the pass if it differs. The HostedCluster shows it too. */
+  readonly status: StatusDraft;
+  setCondition(condition: Condition): void;
+  removeCondition(type: string): void;
+}
+
+/** A pod's labels, and why it does not run, if there is a reason worth showing. */
+export interface PodTrouble extends KubeObject {
+  readonly trouble?: string;
+}

@@ -1,0 +1,7 @@
+export { ADMIN_KUBECONFIG, PULL_SECRET, importedName } from '../contract';
+export { API_SERVER } from './components';
+export type * from './context';
+export * from './feature';
+export { INTERNAL_API_URL } from './guest';
+export { ROOT_CA } from './keys';
+export * from './pods';

@@ -1,0 +1,126 @@
+import * as pki from '../../pki';
+import {
+  ConfigMap,
+  MANAGED_BY_LABEL,
+  Secret,
+  canonicalJson,
+  encodeSecretData,
+  log,
+  messageOf,
+  secretValue,
+} from '../../runtime';
+import { CONTROL_PLANE_OPERATOR, INITIALIZED_ANNOTATION } from '../contract';
+import type { ControlPlane, OperatorContext } from './context';
+import type { CertificateSpec, GeneratedSecret } from './feature';
+import type { Findings } from './findings';
+
+/** Signs every serving certificate that people and nodes see. */
+export const ROOT_CA = 'root-ca';
+
+/** A ConfigMap with an entry for each Secret that was ever generated. It tells a lost key from one never made. */
+export const KEY_LEDGER = 'generated-secrets';
+
+export function readAuthority({ secrets }: OperatorContext, name: string): pki.Authority {
+  const secret = secrets.get(name);
+  if (!secret) throw new Error(`The CA ${name} is missing.`);
+  try {
+    return pki.authorityFromEntries((key) => secretValue(secret, key));
+  } catch (error) {
+    throw new Error(`The CA in the Secret ${name} is damaged: ${messageOf(error)}. Restore it from a backup.`);
+  }
+}
+
+/** Makes what was never made, publishes trust bundles, and issues or renews certificates. */
+export async function reconcileKeys(cp: ControlPlane, findings: Findings): Promise<void> {
+  const authorities = cp.features.flatMap((feature) => feature.authorities ?? []);
+  const generated: GeneratedSecret[] = authorities.map(({ name }) => ({
+    name,
+    generate: async () => pki.authorityToEntries({ signer: await pki.createAuthority(name) }),
+  }));
+  for (const feature of cp.features) {
+    generated.push(...((await findings.attempt(feature.name, () => feature.generatedSecrets?.(cp))) ?? []));
+  }
+  await findings.attempt('keys', () => generateOnce(cp, generated));
+
+  for (const { name } of authorities.filter(({ name }) => cp.secrets.get(name))) {
+    await findings.attempt('keys', () => {
+      const data = { 'ca.crt': pki.trustBundle(cp.authority(name)) };
+      return cp.applier.apply('trust', { ...ConfigMap.type, metadata: { name }, data });
+    });
+  }
+  for (const feature of cp.features) {
+    for (const spec of (await findings.attempt(feature.name, () => feature.certificates?.(cp))) ?? []) {
+      await findings.attempt('keys', () => keepCertificate(cp, spec));
+    }
+  }
+}
+
+// Keys have no owner reference and are in no applied set: nothing but the cluster's deletion removes them.
+function metadataFor({ namespace }: ControlPlane, name: string): Secret['metadata'] {
+  return { name, namespace, labels: { [MANAGED_BY_LABEL]: CONTROL_PLANE_OPERATOR } };
+}
+
+async function generateOnce(cp: ControlPlane, wanted: readonly GeneratedSecret[]): Promise<void> {
+  const ledger = cp.configMaps.get(KEY_LEDGER);
+  const recorded = ledger?.data ?? {};
+  const ledgerIsLost = !ledger && cp.hcp.metadata.annotations?.[INITIALIZED_ANNOTATION] !== undefined;
+  const lost: string[] = [];
+  for (const { name, generate, replaceable } of wanted.filter(({ name }) => !cp.secrets.get(name))) {
+    if (!replaceable && (ledgerIsLost || name in recorded)) lost.push(name);
+    else
+      await cp.client.create({
+        ...Secret.type,
+        metadata: metadataFor(cp, name),
+        data: encodeSecretData(await generate()),
+      });
+  }
+  const unrecorded = wanted.filter(({ name }) => !(name in recorded));
+  if (unrecorded.length > 0 && !(ledgerIsLost && lost.length > 0)) {
+    const data = { ...recorded, ...Object.fromEntries(unrecorded.map(({ name }) => [name, ''])) };
+    await cp.client.apply({ ...ConfigMap.type, metadata: metadataFor(cp, KEY_LEDGER), data });
+  }
+  if (lost.length > 0) {
+    throw new Error(
+      `These Secrets are gone from ${cp.namespace}: ${lost.join(', ')}. New ones would lock out clients or make stored ` +
+        'data unreadable, so none are made. Restore them from a backup.',
+    );
+  }
+}
+
+async function keepCertificate(cp: ControlPlane, spec: CertificateSpec): Promise<void> {
+  const authority = cp.authority(spec.signer);
+  const secret = cp.secrets.get(spec.name);
+  let pair = { cert: secretValue(secret, 'tls.crt') ?? '', key: secretValue(secret, 'tls.key') ?? '' };
+  const reason = secret ? pki.reasonToReissue(pair, spec, authority.signer.cert) : 'there is none';
+  if (reason) {
+    pair = await pki.issueCertificate(authority.signer, spec);
+    log.info({ name: spec.name, reason }, 'issuing a certificate');
+  }
+  const data = encodeSecretData({
+    'tls.crt': pair.cert,
+    'tls.key': pair.key,
+    'ca.crt': pki.trustBundle(authority),
+    ...(spec.kubeconfigFor && { kubeconfig: kubeconfig(cp, spec.kubeconfigFor, spec.commonName, pair) }),
+  });
+  if (canonicalJson(data) !== canonicalJson(secret?.data ?? {})) {
+    const metadata = { ...metadataFor(cp, spec.name), resourceVersion: secret?.metadata.resourceVersion };
+    const next = { ...Secret.type, metadata, data };
+    await (secret ? cp.client.replace(next) : cp.client.create(next));
+  }
+  const untilRenewalMs = pki.renewalTimeOf(pair.cert) - Date.now();
+  if (untilRenewalMs > 0) cp.requeue(untilRenewalMs);
+}
+
+function kubeconfig(cp: ControlPlane, server: string, commonName: string, { cert, key }: pki.KeyPair): string {
+  const user = `${commonName}@${cp.name}`;
+  const trusted = encodeSecretData({ 'certificate-authority-data': pki.trustBundle(cp.authority(ROOT_CA)) });
+  const config = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name: cp.name, cluster: { server, ...trusted } }],
+    users: [{ name: user, user: encodeSecretData({ 'client-certificate-data': cert, 'client-key-data': key }) }],
+    contexts: [{ name: cp.name, context: { cluster: cp.name, user } }],
+    'current-context': cp.name,
+  };
+  return `${JSON.stringify(config, undefined, 2)}\n`;
+}

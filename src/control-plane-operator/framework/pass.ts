@@ -1,0 +1,114 @@
+import { DEFAULT_RELEASE } from '../../../lib/api/releases';
+import {
+  condition,
+  isTrue,
+  mergeConditions,
+  writeStatus,
+  type HostedControlPlane,
+  type StatusDraft,
+} from '../../runtime';
+import { TEARDOWN_ANNOTATION, TEARDOWN_CONDITION } from '../contract';
+import { API_SERVER, reconcileComponents } from './components';
+import { reportFindings, summarize } from './conditions';
+import type { ControlPlane, GuestContext } from './context';
+import { publishedEndpoints } from './endpoints';
+import type { Feature } from './feature';
+import { Findings } from './findings';
+import type { GuestSync } from './guest';
+import { readAuthority, reconcileKeys } from './keys';
+
+const TEARDOWN_POLL_MS = 2000;
+
+export const isTearingDown = (hcp: HostedControlPlane): boolean =>
+  TEARDOWN_ANNOTATION in (hcp.metadata.annotations ?? {});
+
+export function describeControlPlane(
+  context: GuestContext,
+  hcp: HostedControlPlane,
+  all: readonly Feature[],
+): ControlPlane {
+  const status: StatusDraft = structuredClone(hcp.status ?? {});
+  const features: Feature[] = [];
+  const cp: ControlPlane = {
+    ...context,
+    ...publishedEndpoints(hcp, context.services),
+    hcp,
+    name: hcp.metadata.name,
+    spec: hcp.spec,
+    version: hcp.spec.release?.version ?? DEFAULT_RELEASE,
+    highlyAvailable: hcp.spec.controllerAvailabilityPolicy !== 'SingleReplica',
+    features,
+    authority: (name) => readAuthority(context, name),
+    components: new Map(),
+    status,
+    setCondition(update) {
+      // Merged against the stored condition, so that setting one twice in a pass cannot move its transition time.
+      const stored = hcp.status?.conditions?.filter(({ type }) => type === update.type);
+      const others = status.conditions?.filter(({ type }) => type !== update.type) ?? [];
+      status.conditions = mergeConditions([...others, ...(stored ?? [])], [update], hcp.metadata.generation);
+    },
+    removeCondition(type) {
+      status.conditions = status.conditions?.filter((entry) => entry.type !== type);
+    },
+  };
+  features.push(...all.filter((feature) => feature.enabled?.(cp) ?? true));
+  return cp;
+}
+
+/** Brings everything up to date once, and writes the status. Resolves with whatever failed. */
+export async function runPass(cp: ControlPlane, all: readonly Feature[], guest: GuestSync): Promise<string[]> {
+  const findings = new Findings();
+  const prepared = await prepare(cp, findings);
+  if (prepared) {
+    await reconcileKeys(cp, findings);
+    await reconcileComponents(cp, all, findings);
+    await declareGuestManifests(cp, all, guest, findings);
+    for (const feature of cp.features) await findings.attempt(feature.name, () => feature.reconcile?.(cp));
+  }
+  if (isTearingDown(cp.hcp)) await tearDown(cp, findings);
+  const failures = [...findings.failures];
+  for (const [feature, failure] of guest.failures) findings.failures.add(`${feature}, in the guest: ${failure}`);
+  if (prepared) summarize(cp, findings, guest.reached);
+  else reportFindings(cp, findings);
+  await writeStatus(cp.client, cp.hcp, cp.status);
+  return failures;
+}
+
+async function prepare(cp: ControlPlane, findings: Findings): Promise<boolean> {
+  for (const feature of cp.features) {
+    await findings.attempt(feature.name, () => feature.prepare?.(cp));
+    if (findings.waiting.size + findings.failures.size > 0) return false;
+  }
+  return true;
+}
+
+async function declareGuestManifests(
+  cp: ControlPlane,
+  all: readonly Feature[],
+  guest: GuestSync,
+  findings: Findings,
+): Promise<void> {
+  if (!cp.components.get(API_SERVER)?.available) return guest.suspend();
+  for (const feature of all.filter(({ guestManifests }) => guestManifests)) {
+    const declare = (): ReturnType<NonNullable<Feature['guestManifests']>> | undefined =>
+      cp.features.includes(feature) ? feature.guestManifests?.(cp) : [];
+    const manifests = await findings.attempt(feature.name, declare);
+    if (manifests) guest.want(feature.name, manifests);
+  }
+  if (isTrue(cp.hcp, 'Progressing')) {
+    for (const feature of guest.pending) findings.waiting.add(`${feature}: applying guest manifests`);
+  }
+}
+
+/** One feature after another, in the order of the list. */
+async function tearDown(cp: ControlPlane, findings: Findings): Promise<void> {
+  for (const feature of cp.features) {
+    const outcome = await findings.attempt(feature.name, async () => ({ awaited: await feature.teardown?.(cp) }));
+    if (outcome && outcome.awaited === undefined) continue;
+    const message =
+      outcome?.awaited ?? `The teardown of ${feature.name} has not finished: see Degraded and Progressing.`;
+    cp.setCondition(condition(TEARDOWN_CONDITION, false, 'Waiting', message));
+    return cp.requeue(TEARDOWN_POLL_MS);
+  }
+  cp.setCondition(condition(TEARDOWN_CONDITION, true));
+}

@@ -1,0 +1,54 @@
+import type { HostedClusterSpec } from '../../lib/api/types.generated';
+import { CONTROL_PLANE_OPERATOR_ROLE } from '../../lib/constructs/built-in-operator-rbac';
+import { CONTROL_PLANE_OPERATOR, INITIALIZED_ANNOTATION } from '../control-plane-operator/contract';
+import { controlPlanePod, programContainer, runProgramProbes } from '../control-plane-operator/framework/pods';
+import { Deployment, HostedControlPlane, ServiceAccount, type Manifest } from '../runtime';
+import type { ClusterContext } from './feature';
+import { clusterLabels, prescribedUserId } from './namespaces';
+
+export function hostedControlPlane({ cluster, namespace }: ClusterContext, spec: HostedClusterSpec): Manifest {
+  const annotations = cluster.status?.kubeconfig ? { [INITIALIZED_ANNOTATION]: 'true' } : undefined;
+  const metadata = { name: cluster.metadata.name, namespace, labels: clusterLabels(cluster), annotations };
+  return { ...HostedControlPlane.type, metadata, spec };
+}
+
+/** The control plane operator, with rights in its own namespace alone. */
+export function controlPlaneOperator(context: ClusterContext, spec: HostedClusterSpec): Manifest[] {
+  const { cluster, namespace, image, namespaces } = context;
+  const metadata = { name: CONTROL_PLANE_OPERATOR, namespace };
+  const labels = { app: CONTROL_PLANE_OPERATOR };
+  const userId = prescribedUserId(namespaces.get(namespace));
+  const env = {
+    POD_NAMESPACE: namespace,
+    CLUSTER_NAME: cluster.metadata.name,
+    OPERATOR_IMAGE: image,
+    POD_USER_ID: userId,
+  };
+  const container = {
+    ...programContainer(image, CONTROL_PLANE_OPERATOR),
+    ...runProgramProbes,
+    env: Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : { name, value: `${value}` })),
+    ports: [{ name: 'metrics', containerPort: 8081 }],
+  };
+  const pod = controlPlanePod({ serviceAccountName: CONTROL_PLANE_OPERATOR, containers: [container] }, spec, userId);
+  return [
+    { ...ServiceAccount.type, metadata },
+    {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'RoleBinding',
+      metadata,
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: CONTROL_PLANE_OPERATOR_ROLE },
+      subjects: [{ kind: 'ServiceAccount', ...metadata }],
+    },
+    {
+      ...Deployment.type,
+      metadata: { ...metadata, labels },
+      spec: {
+        replicas: 1,
+        revisionHistoryLimit: 2,
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: pod },
+      },
+    },
+  ];
+}

@@ -1,0 +1,110 @@
+import { importedName } from '../control-plane-operator/contract';
+import {
+  ConfigMap,
+  Informer,
+  Secret,
+  keyOf,
+  type Cache,
+  type KubeClient,
+  type KubeObject,
+  type Manifest,
+  type ObjectName,
+} from '../runtime';
+import type { ClusterContext, ManagementFeature, Reference } from './feature';
+import { belongsTo, clusterLabels } from './namespaces';
+
+type Content = KubeObject & Pick<Secret, 'data' | 'type'> & Pick<ConfigMap, 'binaryData'>;
+
+const KINDS = { Secret, ConfigMap };
+
+/** Reads Secrets and ConfigMaps on behalf of a key, and says when one that was read changes. Only names are cached. */
+export class ReferenceTracker {
+  readonly caches: Cache<KubeObject>[];
+  private readonly readers = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly client: KubeClient,
+    signal: AbortSignal,
+    onChange: (reader: string) => void,
+  ) {
+    const transform = ({
+      apiVersion,
+      kind,
+      metadata: { name, namespace, resourceVersion },
+    }: KubeObject): KubeObject => ({
+      apiVersion,
+      kind,
+      metadata: { name, namespace, resourceVersion },
+    });
+    this.caches = Object.values(KINDS).map(
+      (kind) => new Informer<KubeObject>(client, kind, { signal, metadataOnly: true, transform }),
+    );
+    for (const cache of this.caches) {
+      cache.onChange(({ kind, metadata }) => {
+        const id = `${kind}/${keyOf(metadata)}`;
+        this.readers.get(id)?.forEach((reader) => onChange(reader));
+        this.readers.delete(id);
+      });
+    }
+  }
+
+  read(reader: string, kind: Reference['kind'], name: ObjectName): Promise<Content | undefined> {
+    const id = `${kind}/${keyOf(name)}`;
+    this.readers.set(id, (this.readers.get(id) ?? new Set<string>()).add(reader));
+    return this.client.get<Content>(KINDS[kind], name);
+  }
+}
+
+/** Copies of what the spec refers to, for the control plane namespace, and what is missing from the originals. */
+export async function importReferences(
+  { cluster, namespace, references }: ClusterContext,
+  features: readonly ManagementFeature[],
+): Promise<{ copies: Manifest[]; problems: string[] }> {
+  const copies = new Map<string, Manifest>();
+  const problems = new Set<string>();
+  for (const { kind, name, as, keys = [] } of features.flatMap((feature) => feature.imports?.(cluster.spec) ?? [])) {
+    if (!name) continue;
+    const source = { name, namespace: cluster.metadata.namespace };
+    const original = await references.read(keyOf(cluster.metadata), kind, source);
+    if (!original) {
+      problems.add(`The ${kind} ${keyOf(source)} does not exist: create it, or name another.`);
+      continue;
+    }
+    const { data, binaryData } = original;
+    for (const key of keys.filter((key) => !(key in { ...data, ...binaryData }))) {
+      problems.add(`The ${kind} ${keyOf(source)} has no key ${key}: add it.`);
+    }
+    // The kubelet takes pull secrets of this type alone. Other types would give the copy a meaning of its own.
+    const type = kind === 'Secret' && data?.['.dockerconfigjson'] ? 'kubernetes.io/dockerconfigjson' : undefined;
+    const metadata = { name: as ?? importedName(name), namespace };
+    copies.set(`${kind}/${metadata.name}`, { ...KINDS[kind].type, metadata, type, data, binaryData });
+  }
+  return { copies: [...copies.values()], problems: [...problems] };
+}
+
+export const exportSet = ({ cluster }: ClusterContext): string => `cluster/${keyOf(cluster.metadata)}/exports`;
+
+/** Copies Secrets such as the kubeconfig out to the HostedCluster's namespace, and names them in its status. */
+export async function exportSecrets(context: ClusterContext, features: readonly ManagementFeature[]): Promise<void> {
+  const { cluster, namespace, hcp, references, applier } = context;
+  const [key, status] = [keyOf(cluster.metadata), context.status as Record<string, unknown>];
+  const copies = new Map<string, Manifest>();
+  for (const [field, name] of features.flatMap((feature) => Object.entries(feature.exports ?? {}))) {
+    const target = { name: `${cluster.metadata.name}-${name}`, namespace: cluster.metadata.namespace };
+    const offered =
+      field in (hcp?.status ?? {}) ? await references.read(key, 'Secret', { name, namespace }) : undefined;
+    if (!offered) continue;
+    const existing = await references.read(key, 'Secret', target);
+    if (existing && !belongsTo(existing, cluster)) {
+      throw new Error(`The Secret ${keyOf(target)} belongs to something else, and is in the way: remove or rename it.`);
+    }
+    copies.set(field, { ...Secret.type, metadata: { ...target, labels: clusterLabels(cluster) }, data: offered.data });
+  }
+  // While the control plane offers nothing, as after a loss, the last copies are all that its users have.
+  if (!copies.has('kubeconfig')) return;
+  await applier.sync(exportSet(context), [...copies.values()]);
+  for (const field of features.flatMap((feature) => Object.keys(feature.exports ?? {}))) {
+    const name = copies.get(field)?.metadata.name;
+    status[field] = name && { name };
+  }
+}

@@ -1,0 +1,20 @@
+import { ADMIN_KUBECONFIG, PULL_SECRET } from '../../control-plane-operator/contract';
+import type { ManagementFeature, Reference } from '../feature';
+
+export const credentials: ManagementFeature = {
+  name: 'credentials',
+  exports: { kubeconfig: ADMIN_KUBECONFIG },
+  imports: (spec) => [
+    { kind: 'Secret', name: spec.pullSecret?.name, as: PULL_SECRET, keys: ['.dockerconfigjson'] },
+    { kind: 'Secret', name: spec.sshKey?.name, keys: ['id_rsa.pub'] },
+    { kind: 'Secret', name: spec.serviceAccountSigningKey?.name, keys: ['key'] },
+    { kind: 'ConfigMap', name: spec.additionalTrustBundle?.name, keys: ['ca-bundle.crt'] },
+    ...(spec.configuration?.apiServer?.servingCerts?.namedCertificates ?? []).map(
+      ({ servingCertificate }): Reference => ({
+        kind: 'Secret',
+        name: servingCertificate?.name,
+        keys: ['tls.crt', 'tls.key'],
+      }),
+    ),
+  ],
+};

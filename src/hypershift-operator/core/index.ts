@@ -1,0 +1,7 @@
+import type { ManagementFeature } from '../feature';
+import { credentials } from './credentials';
+import { edge } from './edge';
+import { sharedIngressMembership } from './shared-ingress-membership';
+
+/** What every cluster has. */
+export const core: readonly ManagementFeature[] = [credentials, edge, sharedIngressMembership];

@@ -1,0 +1,134 @@
+import { pauseLeftMs } from '../control-plane-operator/contract';
+import {
+  Applier,
+  HostedCluster,
+  HostedControlPlane,
+  Informer,
+  Namespace,
+  WorkQueue,
+  allSynced,
+  condition,
+  findCondition,
+  hasCode,
+  keyOf,
+  messageOf,
+  parseKey,
+  setFinalizer,
+  type Condition,
+  type KubeClient,
+} from '../runtime';
+import { draftStatus, publishStatus } from './cluster-status';
+import { ReferenceTracker } from './copies';
+import { deleteCluster } from './deletion';
+import type { ClusterContext, Management, ManagementFeature } from './feature';
+import { belongsTo, namespaceNameOf } from './namespaces';
+import { FINALIZER, reconcileCluster } from './reconcile';
+
+export interface HyperShiftOperatorOptions {
+  client: KubeClient;
+  /** The operator's own namespace. */
+  namespace: string;
+  image: string;
+  features: readonly ManagementFeature[];
+  signal: AbortSignal;
+}
+
+const RESYNC_MS = 30 * 60_000;
+const DELETION_POLL_MS = 1000;
+
+/** Resolves once its caches are filled. It then runs until the signal aborts. */
+export async function startHyperShiftOperator({
+  client,
+  namespace,
+  image,
+  features,
+  signal,
+}: HyperShiftOperatorOptions): Promise<void> {
+  const queue = new WorkQueue({
+    name: 'hosted-clusters',
+    signal,
+    concurrency: 8,
+    reconcile: (key) => reconcile(key, management, features),
+  });
+  const requeue = (key: string, afterMs?: number): void =>
+    afterMs === undefined ? queue.add(key) : queue.addAfter(key, afterMs);
+  const clusters = new Informer(client, HostedCluster, { signal, index: namespaceNameOf });
+  const controlPlanes = new Informer(client, HostedControlPlane, { signal });
+  const namespaces = new Informer(client, Namespace, { signal, metadataOnly: true });
+  const onChange = (set: string): void => {
+    const [prefix, clusterNamespace, name] = set.split('/');
+    if (prefix === 'cluster' && name) requeue(keyOf({ name, namespace: clusterNamespace }));
+  };
+  const management: Management = {
+    client,
+    signal,
+    image,
+    clusters,
+    controlPlanes,
+    namespaces,
+    references: new ReferenceTracker(client, signal, requeue),
+    applier: new Applier(client, { inventoryNamespace: namespace, signal, onChange }),
+    requeue,
+    requeueNamespace: (name) => clusters.indexed(name ?? '').forEach(({ metadata }) => requeue(keyOf(metadata))),
+    namespaceOf: (cluster) =>
+      belongsTo(namespaces.get(namespaceNameOf(cluster)), cluster) ? namespaceNameOf(cluster) : undefined,
+  };
+  await allSynced([clusters, controlPlanes, namespaces, ...management.references.caches], signal);
+  for (const feature of features) await feature.start?.(management);
+  clusters.onChange(({ metadata }) => requeue(keyOf(metadata)));
+  controlPlanes.onChange(({ metadata }) => management.requeueNamespace(metadata.namespace));
+  namespaces.onChange(({ metadata }) => management.requeueNamespace(metadata.name));
+}
+
+async function reconcile(key: string, management: Management, features: readonly ManagementFeature[]): Promise<void> {
+  const { name, namespace: clusterNamespace } = parseKey(key);
+  const cluster = management.clusters.get(name, clusterNamespace);
+  const isDeleted = cluster?.metadata.deletionTimestamp !== undefined;
+  if (!cluster || (isDeleted && !cluster.metadata.finalizers?.includes(FINALIZER))) return;
+  management.requeue(key, RESYNC_MS * (1 + Math.random()));
+
+  const namespace = namespaceNameOf(cluster);
+  const hcp = management.namespaceOf(cluster) ? management.controlPlanes.get(name, namespace) : undefined;
+  const updates: Condition[] = [];
+  const status = draftStatus(cluster, hcp, features);
+  const context: ClusterContext = {
+    ...management,
+    cluster,
+    namespace,
+    hcp,
+    status,
+    setCondition: (update) => void updates.push(update),
+  };
+  try {
+    if (isDeleted) return await finishDeletion(context, features, updates);
+    await reconcileCluster(context, features);
+    await publishStatus(context, [...laggingBehind(context), ...updates]);
+  } catch (error) {
+    // A conflict only means that the view was stale; the change that caused it starts the next reconcile.
+    if (hasCode(error, 409)) return management.requeue(key, 500);
+    await publishStatus(context, [...updates, condition('Degraded', true, 'ReconciliationError', messageOf(error))]);
+    throw error;
+  }
+}
+
+/** Keeps a status that describes the previous spec from passing for that of the present one. */
+function laggingBehind({ controlPlanes, hcp, cluster }: ClusterContext): Condition[] {
+  const live = hcp && controlPlanes.get(hcp.metadata.name, hcp.metadata.namespace);
+  const lags = live && findCondition(hcp, 'Progressing')?.observedGeneration !== live.metadata.generation;
+  return lags && pauseLeftMs(cluster.spec.pausedUntil) === 0
+    ? [condition('Progressing', true, 'Waiting', 'Waiting for the control plane operator.')]
+    : [];
+}
+
+async function finishDeletion(
+  context: ClusterContext,
+  features: readonly ManagementFeature[],
+  updates: readonly Condition[],
+): Promise<void> {
+  const { client, cluster, requeue } = context;
+  const awaited = await deleteCluster(context, features);
+  if (!awaited) return void (await setFinalizer(client, HostedCluster, cluster, FINALIZER, false));
+  requeue(keyOf(cluster.metadata), DELETION_POLL_MS);
+  const gone = context.hcp ? [] : [condition('Available', false, 'Deleting', 'The cluster is being deleted.')];
+  await publishStatus(context, [...updates, ...gone, condition('Progressing', true, 'Deleting', awaited)]);
+}

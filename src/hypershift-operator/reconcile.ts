@@ -1,0 +1,109 @@
+import { GROUP } from '../../lib/api/group';
+import { isError } from '../../lib/api/problems';
+import { checkCluster } from '../../lib/publishing/check';
+import { pauseLeftMs } from '../control-plane-operator/contract';
+import { HostedCluster, MANAGED_BY_LABEL, Namespace, condition, keyOf, setFinalizer, type Manifest } from '../runtime';
+import { controlPlaneOperator, hostedControlPlane } from './control-plane-objects';
+import { exportSecrets, importReferences } from './copies';
+import type { ClusterContext, ManagementFeature } from './feature';
+import { belongsTo, clusterLabels } from './namespaces';
+
+export const FINALIZER = `${GROUP}/finalizer`;
+
+export const clusterSet = ({ cluster }: ClusterContext): string => `cluster/${keyOf(cluster.metadata)}`;
+
+export function adjusted(
+  objects: Manifest[],
+  context: ClusterContext,
+  features: readonly ManagementFeature[],
+): Manifest[] {
+  const copies = structuredClone(objects);
+  for (const object of copies) for (const feature of features) feature.adjust?.(object, context);
+  return copies;
+}
+
+/** Everything for a cluster that is not being deleted. It reports through `context.status`. */
+export async function reconcileCluster(context: ClusterContext, features: readonly ManagementFeature[]): Promise<void> {
+  const { cluster, setCondition } = context;
+  const { pausedUntil } = cluster.spec;
+  const pauseMs = pauseLeftMs(pausedUntil);
+  if (pauseMs > 0) {
+    const end = pauseMs === Infinity ? 'spec.pausedUntil is changed' : pausedUntil;
+    setCondition(condition('ReconciliationActive', false, 'ReconciliationPaused', `Paused until ${end}.`));
+    context.requeue(keyOf(cluster.metadata), pauseMs);
+    return passOnPause(context);
+  }
+  setCondition(condition('ReconciliationActive', true));
+  await applyCluster(context, features);
+  await exportSecrets(context, features);
+}
+
+/** Tells the control plane of `pausedUntil`, and of no other change. */
+async function passOnPause(context: ClusterContext): Promise<void> {
+  const { hcp, cluster, applier } = context;
+  if (!hcp || hcp.spec.pausedUntil === cluster.spec.pausedUntil) return;
+  await applier.apply(
+    clusterSet(context),
+    hostedControlPlane(context, { ...hcp.spec, pausedUntil: cluster.spec.pausedUntil }),
+  );
+}
+
+async function applyCluster(context: ClusterContext, features: readonly ManagementFeature[]): Promise<void> {
+  const { client, applier, namespace, namespaces, setCondition } = context;
+  const refuse = (reason: string, problems: readonly string[]): Promise<void> => {
+    setCondition(condition('ValidConfiguration', false, reason, problems.join('\n')));
+    if (!context.hcp) setCondition(condition('Progressing', false, 'Blocked', 'See ValidConfiguration.'));
+    return passOnPause(context);
+  };
+
+  const { problems, cluster: checked, plan } = checkCluster({ operator: 'BuiltIn', value: { ...context.cluster } });
+  const errors = problems.filter(isError).map(({ path, message, code }) => `${path}: ${message} [${code}]`);
+  if (errors.length > 0 || !checked || !plan) return refuse('InvalidConfiguration', errors);
+  const live = namespaces.get(namespace);
+  if (live && !belongsTo(live, context.cluster)) return refuse('NamespaceTaken', [namespaceTaken(context)]);
+  const refusals = await Promise.all(features.map(async (feature) => (await feature.refuse?.(context)) ?? []));
+  if (refusals.flat().length > 0) return refuse('InvalidConfiguration', refusals.flat());
+  const imports = await importReferences(context, features);
+  if (imports.problems.length > 0) return refuse('SecretNotFound', imports.problems);
+  setCondition(condition('ValidConfiguration', true));
+
+  const mustWait = live ? live.metadata.deletionTimestamp : checked.spec.publishing?.edge === 'Constructs';
+  if (mustWait) {
+    const cure = live ? 'is being deleted' : "does not exist: apply the rest of the cluster's manifests";
+    return setCondition(condition('Progressing', true, 'WaitingForNamespace', `The namespace ${namespace} ${cure}.`));
+  }
+  // First, so that whatever follows is found again if the operator dies in between.
+  context.cluster = await setFinalizer(client, HostedCluster, context.cluster, FINALIZER, true);
+  if (!live) await createNamespace(context);
+
+  // The default is distinct on one management cluster, and the same when a cluster is declared again.
+  const spec = { infraID: namespace, ...checked.spec };
+  const objects = [
+    ...imports.copies,
+    hostedControlPlane(context, spec),
+    ...controlPlaneOperator(context, spec),
+    ...features.flatMap(
+      (feature) => feature.objects?.({ ...context, cluster: { ...context.cluster, spec } }, plan) ?? [],
+    ),
+  ];
+  await applier.sync(clusterSet(context), adjusted(objects, context, features));
+  for (const feature of features) await feature.reconcile?.(context, plan);
+}
+
+function namespaceTaken({ namespace, cluster }: ClusterContext): string {
+  const labels = Object.entries(clusterLabels(cluster)).map((label) => label.join('='));
+  return (
+    `The namespace ${namespace} exists and belongs to something else. Rename the cluster or, if the namespace is ` +
+    `meant for it, give it the labels ${labels.join(' and ')}.`
+  );
+}
+
+// Created, never applied: of two clusters that map to one name, the second must fail.
+async function createNamespace({ client, namespace, cluster }: ClusterContext): Promise<void> {
+  const labels = {
+    ...clusterLabels(cluster),
+    [MANAGED_BY_LABEL]: client.name,
+    'pod-security.kubernetes.io/enforce': 'restricted',
+  };
+  await client.create({ ...Namespace.type, metadata: { name: namespace, labels } });
+}

@@ -1,0 +1,23 @@
+import { API_VERSIONS } from '../../lib/api/group';
+import type * as api from '../../lib/api/types.generated';
+import { defineKind, type KubeObject } from './objects';
+
+type Resource<Model> = Omit<Model, keyof KubeObject> & KubeObject;
+
+/** A status that is being put together. */
+export type StatusDraft = { -readonly [Field in keyof api.HostedClusterStatus]: api.HostedClusterStatus[Field] };
+
+const { BuiltIn } = API_VERSIONS;
+
+export type HostedCluster = Resource<api.HostedClusterObject>;
+export const HostedCluster = defineKind<HostedCluster>(BuiltIn, 'HostedCluster', 'hostedclusters');
+export type HostedControlPlane = Resource<api.HostedControlPlaneObject>;
+export const HostedControlPlane = defineKind<HostedControlPlane>(BuiltIn, 'HostedControlPlane', 'hostedcontrolplanes');
+export type NodePool = Resource<api.NodePoolObject>;
+export const NodePool = defineKind<NodePool>(BuiltIn, 'NodePool', 'nodepools');
+export type SharedIngressMember = Resource<api.SharedIngressMemberObject>;
+export const SharedIngressMember = defineKind<SharedIngressMember>(
+  BuiltIn,
+  'SharedIngressMember',
+  'sharedingressmembers',
+);

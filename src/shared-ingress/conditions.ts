@@ -1,0 +1,2 @@
+/** On a SharedIngressMember: every one of its names is served. */
+export const ADMITTED = 'Admitted';
