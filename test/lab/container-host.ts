@@ -73,7 +73,7 @@ export class ContainerHost extends Sandbox {
 
   protected async stopContainerd() {
     this.containerd?.stop();
-    await this.waitFor('containerd to stop', async () => !(await this.shell('busybox pidof containerd || true')));
+    await this.waitFor('containerd to stop', async () => !(await this.shell('pgrep -x containerd || true')));
   }
 
   /** Gives pods addresses from `range` on a bridge, as a network plugin would. NetworkPolicy is not enforced. */

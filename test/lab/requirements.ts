@@ -2,7 +2,18 @@ import { existsSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { findProgram, KUBERNETES_VERSIONS, programsFolder } from '../support/programs';
 
-const PROGRAMS = ['etcd', 'coredns', 'haproxy', 'containerd', 'runc', 'iptables', 'ip', 'conntrack', 'busybox'];
+const PROGRAMS = [
+  'etcd',
+  'coredns',
+  'haproxy',
+  'containerd',
+  'runc',
+  'iptables',
+  'ip',
+  'conntrack',
+  'busybox',
+  'pgrep',
+];
 
 /** What this machine lacks for a lab and no installation can supply. */
 export function unmetByMachine(): string | undefined {

@@ -6,12 +6,16 @@ folder=$1
 here=$(dirname "$0")
 name=$(basename "$folder")
 cgroups=()
+unshare=
 
 clean_up() {
   trap '' INT TERM HUP PIPE
   set +e
   rm -f "$folder/enter"
-  # The sandbox's first process dies with unshare, and the kernel then ends all the others.
+  # When the sandbox's first process dies, the kernel ends all the others. unshare gets a moment to reap it.
+  if [[ -n $unshare ]] && kill -KILL $(pgrep --parent "$unshare") 2>/dev/null; then
+    timeout 10 tail --pid="$unshare" --sleep-interval=0.1 --follow /dev/null
+  fi
   kill -KILL $(jobs -p) 2>/dev/null
   for cgroup in "${cgroups[@]}"; do
     for ((tries = 1200; tries > 0; tries--)); do
@@ -65,6 +69,7 @@ install "$here/enter.sh" "$folder/enter"
     while read -r cgroup; do echo 0 >"$cgroup/init/cgroup.procs"; done <"$1/cgroups"
     exec unshare --net --mount --pid --uts --ipc --fork --kill-child --mount-proc bash "$0" "$@"' "$here/init.sh" "$@"
 ) &
-echo $! >"$folder/pid"
+unshare=$!
+echo "$unshare" >"$folder/pid"
 cat <&0 >/dev/null &
 wait -n
