@@ -6,6 +6,7 @@ export { ADDRESSES, NODE_NAME } from './addresses';
 export { containerdConfig, KUBELET_FLAGS } from './container-host';
 export { IMAGES } from './images/catalog';
 export { Lab } from './lab';
+export { imitateOpenShift } from './openshift';
 export type { Machine } from './machine';
 
 /** Long enough for a first start, which builds the images, on a busy machine. */

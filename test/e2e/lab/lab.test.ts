@@ -1,6 +1,18 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { ADDRESSES, describeWithLab, IMAGES, KUBELET_FLAGS, Lab, LAB_TIMEOUT_MS, Machine, startLab } from '../../lab';
-import { waitFor } from '../../support/api-server';
+import { componentImage } from '../../../lib/api/releases';
+import {
+  ADDRESSES,
+  imitateOpenShift,
+  describeWithLab,
+  IMAGES,
+  KUBELET_FLAGS,
+  Lab,
+  LAB_TIMEOUT_MS,
+  Machine,
+  startLab,
+} from '../../lab';
+import { requester, run, waitFor } from '../../support/api-server';
 import { program } from '../../support/programs';
 import { page, pod, service, webServer } from './fixtures';
 
@@ -36,7 +48,7 @@ describeWithLab('the lab', () => {
 
   afterAll(() => lab?.stop(), LAB_TIMEOUT_MS);
 
-  test('gives pods DNS and a token that the API server accepts', async () => {
+  test.concurrent('gives pods DNS and a token that the API server accepts', async () => {
     const folder = '/var/run/secrets/kubernetes.io/serviceaccount';
     const whoAmI = `
       const token = fs.readFileSync('${folder}/token', 'utf8');
@@ -49,21 +61,21 @@ describeWithLab('the lab', () => {
     expect(readFileSync(lab.auditLogPath, 'utf8')).toContain(`system:serviceaccount:${namespace}:default`);
   });
 
-  test('has images that run, under their real names and under more', async () => {
+  test.concurrent('has images that run, under their real names and under more', async () => {
     await lab.nameImage('registry.k8s.io/kube-scheduler:v1.33.4', 'mirror.example.com/scheduler:old');
     const cases = [
       ['registry.k8s.io/kube-apiserver:v1.34.3', '/usr/local/bin/kube-apiserver --version', 'v1.34.3'],
       ['mirror.example.com/scheduler:old', 'kube-scheduler --version', 'v1.33.4'],
       ['registry.k8s.io/kube-proxy:v1.34.3', 'iptables -m conntrack --help', '--ctstate'],
-      ['registry.k8s.io/etcd:3.6.5-0', 'etcdctl version', 'etcdctl version'],
-      ['registry.k8s.io/coredns/coredns:v1.12.1', '/coredns -version', 'CoreDNS'],
-      ['docker.io/library/haproxy:3.2-alpine', 'haproxy -v', 'HAProxy version'],
+      [componentImage({}, 'etcd'), 'etcdctl version', 'etcdctl version'],
+      [componentImage({}, 'coredns'), '/coredns -version', 'CoreDNS'],
+      [componentImage({}, 'haproxy'), 'haproxy -v', 'HAProxy version'],
     ];
     const outputs = cases.map(([image, command], n) => outputOf(`image-${n}`, { image, command: command.split(' ') }));
     expect(await Promise.all(outputs)).toEqual(cases.map(([, , text]) => expect.stringContaining(text)));
   });
 
-  test('keeps data on a volume between non-root pods, with room for large requests', async () => {
+  test.concurrent('keeps data on a volume between non-root pods, with room for large requests', async () => {
     await lab.apply({
       apiVersion: 'v1',
       kind: 'PersistentVolumeClaim',
@@ -80,16 +92,16 @@ describeWithLab('the lab', () => {
     expect(await outputOf('reader', container('cat /data/file'), spec)).toBe('kept\n');
   });
 
-  test('enforces Pod Security', async () => {
+  test.concurrent('enforces Pod Security', async () => {
     const privileged = pod(namespace, 'root', { securityContext: { privileged: true } });
     await expect(lab.apply(privileged)).rejects.toThrow('violates PodSecurity');
   });
 
-  test('has no default route', async () => {
+  test.concurrent('has no default route', async () => {
     expect(await lab.shell('ip route show default; ip -n gateway route show default')).toBe('');
   });
 
-  test('gives load balancers an address by their annotations, their wish, or not yet', async () => {
+  test.concurrent('gives load balancers an address by their annotations, their wish, or not yet', async () => {
     const internal = { 'networking.gke.io/load-balancer-type': 'Internal' };
     await lab.cloud.hold(namespace, 'held');
     await lab.apply(
@@ -107,7 +119,7 @@ describeWithLab('the lab', () => {
     expect(await lab.cloud.addressOf(namespace, 'held')).toMatch(/^203\.0\.113\./);
   });
 
-  test('publishes annotated Services, and records that a test adds and removes', async () => {
+  test.concurrent('publishes annotated Services, and records that a test adds and removes', async () => {
     const address = await lab.cloud.addressOf(namespace, 'public');
     await lab.dns.add(`alias.${domain}`, `web.${domain}`);
     await lab.dns.add(`*.apps.${namespace}.hypershift.local`, '192.168.200.9');
@@ -118,13 +130,49 @@ describeWithLab('the lab', () => {
     expect(await lab.dns.resolve(`alias.${domain}`)).toBeUndefined();
   });
 
-  test('can be reached from this process, also after attaching to it', async () => {
+  test.concurrent('can be reached from this process, also after attaching to it', async () => {
     await eventuallyPage(lab, `http://web.${domain}`);
     const attached = Lab.attach(lab.folder);
     const { port } = await attached.forward(`web.${domain}`, 80);
     expect(await (await fetch(`http://127.0.0.1:${port}`)).text()).toBe('hello\n');
+    const proxy = `HTTPS_PROXY=http://127.0.0.1:${(await attached.proxy()).port}`;
+    const readyz = [program('kubectl'), `--kubeconfig=${lab.kubeconfigPath}`, 'get', '--raw=/readyz'];
+    expect(await run('env', ['NO_PROXY=', 'no_proxy=', proxy, ...readyz])).toBe('ok');
     await attached.stop();
     await expect(lab.dial(`nothing.${domain}`, 80)).rejects.toThrow('ENOTFOUND');
+  });
+
+  test.concurrent('serves Routes by name, each from the routers that select it', async () => {
+    const route = (name: string, labels: object) => ({
+      apiVersion: 'route.openshift.io/v1',
+      kind: 'Route',
+      metadata: { namespace, name, labels },
+      spec: { host: `${name}.apps.${domain}`, to: { name: 'api' }, tls: { termination: 'passthrough' } },
+    });
+    const routeSelector = { matchExpressions: [{ key: 'private', operator: 'DoesNotExist' }] };
+    await imitateOpenShift(lab, { domain: `apps.${domain}`, routeSelector });
+    // The management API server is a TLS server that is at hand.
+    await lab.apply(
+      service(namespace, 'api', { selector: undefined, ports: [{ port: 443 }] }),
+      {
+        apiVersion: 'discovery.k8s.io/v1',
+        kind: 'EndpointSlice',
+        metadata: { namespace, name: 'api', labels: { 'kubernetes.io/service-name': 'api' } },
+        addressType: 'IPv4',
+        endpoints: [{ addresses: [ADDRESSES.node] }],
+        ports: [{ name: '', port: 6443 }],
+      },
+      route('closed', { private: 'true' }),
+      route('open', {}),
+    );
+    const root = (name: string) => requester(`https://${name}.apps.${domain}`, '', () => lab.ca, lab.agent)('GET', '/');
+    const refusal = (name: string) => root(name).catch((error) => error.code);
+    // Only a connection that got through to the API server sees its certificate, which lacks this name.
+    await waitFor('the Route', async () => (await refusal('open')) === 'ERR_TLS_CERT_ALTNAME_INVALID', 100_000);
+    expect(await refusal('closed')).toBe('ECONNRESET');
+
+    await lab.kubectl(['delete', 'ingresscontroller', 'default', '--namespace=openshift-ingress-operator']);
+    await waitFor('the router to go', async () => !(await lab.dns.resolve(`open.apps.${domain}`)));
   });
 
   describe('a machine', () => {
@@ -145,9 +193,20 @@ describeWithLab('the lab', () => {
       const url = `http://${await lab.cloud.addressOf(namespace, 'public')}`;
       await machine.cutLink();
       await expect(page(machine, url)).rejects.toThrow();
-      await machine.dropConnections();
       await machine.restoreLink();
       expect(await eventuallyPage(machine, url)).toBe('hello\n');
+    });
+
+    test('has its open connections reset when the gateway forgets them', async () => {
+      const client = `
+        const socket = net.connect(80, 'web.${domain}', () => console.log('open'));
+        process.stdin.on('data', () => socket.write('GET / HTTP/1.0\\r\\n\\r\\n'));
+        socket.on('data', () => process.exit(0)).on('error', ({ code }) => process.exit(code === 'ECONNRESET' ? 7 : 1))`;
+      const child = machine.spawn(process.execPath, ['-e', client]);
+      await once(child.stdout!, 'data');
+      await machine.dropConnections();
+      child.stdin!.write('go');
+      expect(await once(child, 'exit')).toEqual([7, null]);
     });
 
     test('runs a pod under a kubelet, from files that only it has', async () => {

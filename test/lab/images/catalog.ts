@@ -1,17 +1,18 @@
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { componentImage, HAPROXY_IMAGE } from '../../../lib/api/releases';
 import { bundlePrograms } from '../../../scripts/bundle';
 import { run } from '../../support/api-server';
 import { KUBERNETES_VERSIONS, program } from '../../support/programs';
 import { Image } from './archive';
 import { buildLayer, Contents, packLayer } from './layers';
 
-/** Names of images that only the lab decides. The others carry the names of the real images that they stand for. */
+/** The images that tests name. The control plane's have the names that the library pins. */
 export const IMAGES = {
   /** This project's image: Node.js 22, and the bundled programs in /app. */
   project: 'localhost/hypershift-constructs:lab',
   busybox: 'docker.io/library/busybox:1.37',
-  pause: 'registry.k8s.io/pause:3.10',
+  pause: componentImage({}, 'pause'),
 } as const;
 
 const inFolder = (folder: string, names: string[], source: (name: string) => string) =>
@@ -54,14 +55,14 @@ export async function programImages(): Promise<Image[]> {
     [IMAGES.pause, [shell], { Entrypoint: ['sleep', '2147483647'], User: '65535:65535' }],
     [IMAGES.busybox, [shell], { Cmd: ['sh'] }],
     ['docker.io/library/node:22', [node()], { Cmd: ['node'] }],
-    ['docker.io/library/haproxy:3.2-alpine', [shell, haproxy], { User: '99:99', StopSignal: 'SIGUSR1' }],
-    ['registry.k8s.io/etcd:3.6.5-0', [localBin(['etcd', 'etcdctl'])], { Cmd: ['/usr/local/bin/etcd'] }],
-    ['registry.k8s.io/coredns/coredns:v1.12.1', [coredns], { Entrypoint: ['/coredns'] }],
+    [HAPROXY_IMAGE, [shell, haproxy], { User: '99:99', StopSignal: 'SIGUSR1' }],
+    [componentImage({}, 'etcd'), [localBin(['etcd', 'etcdctl'])], { Cmd: ['/usr/local/bin/etcd'] }],
+    [componentImage({}, 'coredns'), [coredns], { Entrypoint: ['/coredns'] }],
   ];
   for (const version of KUBERNETES_VERSIONS) {
-    for (const name of ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy']) {
+    for (const name of ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy'] as const) {
       const base = name === 'kube-proxy' ? [firewall] : [];
-      recipes.push([`registry.k8s.io/${name}:v${version}`, [...base, localBin([name], version)]]);
+      recipes.push([componentImage({ release: { version } }, name), [...base, localBin([name], version)]]);
     }
   }
   const images: Image[] = [];
@@ -71,11 +72,14 @@ export async function programImages(): Promise<Image[]> {
   return images;
 }
 
+/** As in the Dockerfile. */
+const PROJECT_CONFIG = { User: '65532:65532', Entrypoint: ['node'], Cmd: ['/app/hypershift-operator.mjs'] };
+
 /** This project's image, from the source as it is now. Its top layer is written into `folder`. */
 export async function projectImage(folder: string): Promise<Image> {
   const root = mkdtempSync(join(folder, 'project-'));
   await bundlePrograms(join(root, 'app'));
   const layers = [await buildLayer(node()), await packLayer(root, `${root}.tar`)];
   rmSync(root, { recursive: true });
-  return { names: [IMAGES.project], layers, config: { User: '65532:65532', WorkingDir: '/app' } };
+  return { names: [IMAGES.project], layers, config: PROJECT_CONFIG };
 }

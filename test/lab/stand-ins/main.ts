@@ -4,6 +4,7 @@ import { serveDoor } from '../door';
 import { Api } from './api';
 import { runCloud } from './cloud';
 import { runExternalDns } from './external-dns';
+import { runOpenShiftRouter } from './openshift-router';
 import { runVolumes } from './volumes';
 
 const folder = process.argv[2];
@@ -11,4 +12,5 @@ const api = new Api(folder);
 serveDoor(join(folder, 'door.sock'));
 runCloud(api);
 runExternalDns(api, join(folder, 'zone'));
+runOpenShiftRouter(api);
 runVolumes(api);
