@@ -70,6 +70,13 @@ export const hostedClusterSpec = block(
       localReference,
       'A ConfigMap whose key ca-bundle.crt holds CAs for nodes to trust.',
     ),
+    guestManifests: field.only(
+      'BuiltIn',
+      optional(
+        z.array(localReference),
+        'ConfigMaps whose entries are manifests to keep in the cluster, such as its network plugin.',
+      ),
+    ),
     nodeSelector: optional(field.stringMap, 'The management nodes that control plane pods may run on.', 'any node'),
     tolerations: optional(z.array(toleration), 'Taints of management nodes that control plane pods tolerate.'),
     pausedUntil,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import * as field from './fields';
-import { block, count, duration, intOrString, optional, required, requiredUpstream } from './fields';
+import { block, count, duration, intOrString, only, optional, required, requiredUpstream } from './fields';
 import { pausedUntil } from './hosted-cluster';
 import { poolPlatform } from './node-pool-platforms';
 import { poolRelease } from './releases';
@@ -40,6 +40,24 @@ const taint = block('Taint', {
   ),
 });
 
+const download = block('NodeDownload', {
+  url: optional(
+    field.matching(/^https?:\/\/\S+$/, 2048, 'must be an http:// or https:// URL'),
+    'Where to get it.',
+    'the official release',
+  ),
+  sha256: optional(
+    field.matching(/^[0-9a-fA-F]{64}$/, 64, 'must be 64 hexadecimal digits'),
+    'Its checksum.',
+    'that of the official release, for pinned versions',
+  ),
+});
+
+const binaries = block('NodeBinaries', {
+  kubelet: optional(download, 'The kubelet program.'),
+  cniPlugins: optional(download, 'The reference CNI plugins, as a .tgz archive.'),
+});
+
 export const nodePoolSpec = block(
   'NodePoolSpec',
   {
@@ -63,6 +81,7 @@ export const nodePoolSpec = block(
     nodeLabels: optional(field.stringMap, 'Labels of the nodes.'),
     taints: optional(z.array(taint), 'Taints of the nodes.'),
     config: optional(z.array(field.localReference), 'ConfigMaps whose key `config` holds configuration for the nodes.'),
+    binaries: only('BuiltIn', optional(binaries, 'What a machine downloads when it first boots.')),
     nodeDrainTimeout: optional(duration, 'How long a node may take to drain.', 'no limit'),
     nodeVolumeDetachTimeout: optional(duration, "How long a node's volumes may take to detach.", 'no limit'),
     pausedUntil,

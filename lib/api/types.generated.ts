@@ -873,6 +873,11 @@ export interface HostedClusterSpec {
    */
   readonly additionalTrustBundle?: LocalReference;
   /**
+   * ConfigMaps whose entries are manifests to keep in the cluster, such as its network plugin. Built-in operator only.
+   * @default - none
+   */
+  readonly guestManifests?: readonly LocalReference[];
+  /**
    * The management nodes that control plane pods may run on.
    * @default - any node
    */
@@ -1159,6 +1164,32 @@ export interface Networking {
   readonly allocateNodeCIDRs?: 'Enabled' | 'Disabled';
 }
 
+export interface NodeBinaries {
+  /**
+   * The kubelet program.
+   * @default - none
+   */
+  readonly kubelet?: NodeDownload;
+  /**
+   * The reference CNI plugins, as a .tgz archive.
+   * @default - none
+   */
+  readonly cniPlugins?: NodeDownload;
+}
+
+export interface NodeDownload {
+  /**
+   * Where to get it.
+   * @default - the official release
+   */
+  readonly url?: string;
+  /**
+   * Its checksum.
+   * @default - that of the official release, for pinned versions
+   */
+  readonly sha256?: string;
+}
+
 export interface NodePoolAutoScaling {
   /** The fewest nodes. */
   readonly min: number;
@@ -1303,6 +1334,11 @@ export interface NodePoolSpec {
    * @default - none
    */
   readonly config?: readonly LocalReference[];
+  /**
+   * What a machine downloads when it first boots. Built-in operator only.
+   * @default - none
+   */
+  readonly binaries?: NodeBinaries;
   /**
    * How long a node may take to drain.
    * @default - no limit
