@@ -57,6 +57,11 @@ export interface Authentication {
    * @default - IntegratedOAuth
    */
   readonly type?: 'IntegratedOAuth' | 'OIDC' | 'None' | '';
+  /**
+   * For the type OIDC: the outside issuer.
+   * @default - none
+   */
+  readonly oidcProviders?: readonly OidcProvider[];
 }
 
 export type AvailabilityPolicy = 'HighlyAvailable' | 'SingleReplica';
@@ -465,6 +470,51 @@ export interface AzureWorkloadIdentities {
   readonly nodePoolManagement?: AzureIdentity;
 }
 
+export interface CelRule {
+  /** A CEL expression that must be true. */
+  readonly expression: string;
+  /** What the API server's log says when it is not. */
+  readonly message: string;
+}
+
+export interface ClaimMappings {
+  /** The username. */
+  readonly username: UsernameMapping;
+  /**
+   * The groups.
+   * @default - none
+   */
+  readonly groups?: GroupsMapping;
+  /**
+   * The user's ID.
+   * @default - the claim sub
+   */
+  readonly uid?: UidMapping;
+  /**
+   * More attributes of the user.
+   * @default - none
+   */
+  readonly extra?: readonly ExtraMapping[];
+}
+
+export interface ClaimValidationRule {
+  /**
+   * Which of the two other fields is set.
+   * @default - RequiredClaim
+   */
+  readonly type?: 'RequiredClaim' | 'CEL';
+  /**
+   * A claim that must have one value.
+   * @default - none
+   */
+  readonly requiredClaim?: RequiredClaim;
+  /**
+   * A condition on `claims`.
+   * @default - none
+   */
+  readonly cel?: CelRule;
+}
+
 export interface ComponentImages {
   /**
    * The image of etcd.
@@ -538,10 +588,10 @@ export interface Configuration {
    */
   readonly authentication?: Authentication;
   /**
-   * The OAuth server's settings, in OpenShift's format. Upstream operator only.
+   * The OAuth server's settings.
    * @default - none
    */
-  readonly oauth?: Readonly<Record<string, unknown>>;
+  readonly oauth?: OAuth;
   /**
    * Settings of the guest network.
    * @default - none
@@ -613,6 +663,13 @@ export interface EtcdVolume {
    * @default - the management cluster's default
    */
   readonly storageClassName?: string;
+}
+
+export interface ExtraMapping {
+  /** A lower-case path under a domain, such as example.com/team. */
+  readonly key: string;
+  /** A CEL expression over `claims`. */
+  readonly valueExpression: string;
 }
 
 export interface GcpDisk {
@@ -771,6 +828,24 @@ export interface GcpWorkloadIdentity {
   readonly providerID: string;
   /** The accounts that controllers impersonate. */
   readonly serviceAccountsEmails: GcpServiceAccounts;
+}
+
+export interface GroupsMapping {
+  /**
+   * The claim to read.
+   * @default - none
+   */
+  readonly claim?: string;
+  /**
+   * A CEL expression over `claims`, in place of `claim`.
+   * @default - none
+   */
+  readonly expression?: string;
+  /**
+   * Put before each group.
+   * @default - none
+   */
+  readonly prefix?: string;
 }
 
 export interface HostedClusterObject {
@@ -959,6 +1034,34 @@ export interface HostnameOptions {
    * @default - derived from a domain, or the assigned address
    */
   readonly hostname?: string;
+}
+
+export interface HtpasswdProvider {
+  /** A Secret whose key `htpasswd` holds bcrypt hashes. The built-in operator also reads an Apache group file from the key `groups`. */
+  readonly fileData: LocalReference;
+}
+
+export interface IdentityProvider {
+  /** Shown on the login page, and the last part of the callback URL. */
+  readonly name: string;
+  /** The built-in operator has HTPasswd and OpenID. */
+  readonly type:
+    'HTPasswd' | 'OpenID' | 'BasicAuth' | 'GitHub' | 'GitLab' | 'Google' | 'Keystone' | 'LDAP' | 'RequestHeader';
+  /**
+   * With `claim`, a username that another provider's user has is refused. With `add`, both are the same user.
+   * @default - claim
+   */
+  readonly mappingMethod?: 'claim' | 'add' | 'lookup' | 'generate' | '';
+  /**
+   * For the type HTPasswd.
+   * @default - none
+   */
+  readonly htpasswd?: HtpasswdProvider;
+  /**
+   * For the type OpenID.
+   * @default - none
+   */
+  readonly openID?: OpenIdProvider;
 }
 
 export interface ImageContentSource {
@@ -1379,6 +1482,19 @@ export interface NodePortOptions {
   readonly port?: number;
 }
 
+export interface OAuth {
+  /**
+   * Where people sign in.
+   * @default - the user kubeadmin
+   */
+  readonly identityProviders?: readonly IdentityProvider[];
+  /**
+   * Lifetimes.
+   * @default - none
+   */
+  readonly tokenConfig?: TokenConfig;
+}
+
 export interface ObjectMetadata {
   /** The name of the object. */
   readonly name: string;
@@ -1432,6 +1548,77 @@ export interface ObjectMetadata {
    * @default - none
    */
   readonly deletionTimestamp?: string;
+}
+
+export interface OidcProvider {
+  /** A name for people. */
+  readonly name: string;
+  /** Whose tokens to accept. */
+  readonly issuer: TokenIssuer;
+  /** How a token becomes a user. */
+  readonly claimMappings: ClaimMappings;
+  /**
+   * Conditions on the token.
+   * @default - none
+   */
+  readonly claimValidationRules?: readonly ClaimValidationRule[];
+  /**
+   * Conditions on the resulting `user`.
+   * @default - none
+   */
+  readonly userValidationRules?: readonly CelRule[];
+}
+
+export interface OpenIdClaims {
+  /**
+   * The first of these that has a value is the username.
+   * @default - sub
+   */
+  readonly preferredUsername?: readonly string[];
+  /**
+   * Each of these adds groups.
+   * @default - none
+   */
+  readonly groups?: readonly string[];
+  /**
+   * The display name. The built-in operator has no use for it.
+   * @default - none
+   */
+  readonly name?: readonly string[];
+  /**
+   * The email address. The built-in operator has no use for it.
+   * @default - none
+   */
+  readonly email?: readonly string[];
+}
+
+export interface OpenIdProvider {
+  /** The provider's issuer URL. */
+  readonly issuer: string;
+  /** This cluster's client at the provider. */
+  readonly clientID: string;
+  /** A Secret with the key `clientSecret`. */
+  readonly clientSecret: LocalReference;
+  /**
+   * A ConfigMap whose key `ca.crt` holds the CAs to trust.
+   * @default - the public CAs
+   */
+  readonly ca?: LocalReference;
+  /**
+   * Scopes to ask for besides `openid`.
+   * @default - none
+   */
+  readonly extraScopes?: readonly string[];
+  /**
+   * More parameters for the authorization request.
+   * @default - none
+   */
+  readonly extraAuthorizeParameters?: Readonly<Record<string, string>>;
+  /**
+   * Which of the provider's claims to read.
+   * @default - none
+   */
+  readonly claims?: OpenIdClaims;
 }
 
 export interface OpenStackIdentity {
@@ -1778,6 +1965,13 @@ export interface ReplaceUpgrade {
   readonly rollingUpdate?: RollingUpdate;
 }
 
+export interface RequiredClaim {
+  /** The claim. */
+  readonly claim: string;
+  /** Its value. */
+  readonly requiredValue: string;
+}
+
 export interface ResourceTag {
   /** The key. */
   readonly key: string;
@@ -1895,6 +2089,31 @@ export interface Taint {
   readonly effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
 }
 
+export interface TokenConfig {
+  /**
+   * How long a login lasts. 0 is the default.
+   * @default - 86400
+   */
+  readonly accessTokenMaxAgeSeconds?: number;
+}
+
+export interface TokenIssuer {
+  /** The tokens' `iss` claim. */
+  readonly issuerURL: string;
+  /** A token must be for one of these. kubectl uses the first as its client ID. */
+  readonly audiences: readonly string[];
+  /**
+   * The full URL of the discovery document.
+   * @default - the one under issuerURL
+   */
+  readonly discoveryURL?: string;
+  /**
+   * A ConfigMap whose key `ca-bundle.crt` holds the CAs to trust.
+   * @default - the public CAs
+   */
+  readonly issuerCertificateAuthority?: LocalReference;
+}
+
 export interface Toleration {
   /**
    * The key of the taint.
@@ -1921,6 +2140,47 @@ export interface Toleration {
    * @default - for ever
    */
   readonly tolerationSeconds?: number;
+}
+
+export interface UidMapping {
+  /**
+   * The claim to read.
+   * @default - none
+   */
+  readonly claim?: string;
+  /**
+   * A CEL expression over `claims`, in place of `claim`.
+   * @default - none
+   */
+  readonly expression?: string;
+}
+
+export interface UsernameMapping {
+  /**
+   * The claim to read.
+   * @default - none
+   */
+  readonly claim?: string;
+  /**
+   * A CEL expression over `claims`, in place of `claim`.
+   * @default - none
+   */
+  readonly expression?: string;
+  /**
+   * Whether `prefix` is put before the claim.
+   * @default - the issuer URL and `#` are, unless the claim is `email`
+   */
+  readonly prefixPolicy?: 'Prefix' | 'NoPrefix' | '';
+  /**
+   * For the policy Prefix.
+   * @default - none
+   */
+  readonly prefix?: UsernamePrefix;
+}
+
+export interface UsernamePrefix {
+  /** The prefix. */
+  readonly prefixString: string;
 }
 
 export interface VersionRecord {
