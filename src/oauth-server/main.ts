@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { log } from '../runtime/log';
 import { createOAuthServer } from './server';
 import type { Settings } from './settings';
 
+/** How long the Service may go on sending connections to a pod that is stopping. */
+const DRAIN_MS = 2000;
 const STOP_GRACE_MS = 10_000;
 
 async function main(): Promise<void> {
@@ -17,6 +20,7 @@ async function main(): Promise<void> {
   log.info({ issuers: settings.issuers }, 'Listening');
 
   await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  await sleep(DRAIN_MS);
   // A token request that is cut off halfway costs its user the login.
   server.close();
   setTimeout(() => process.exit(), STOP_GRACE_MS).unref();

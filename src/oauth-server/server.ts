@@ -4,10 +4,14 @@ import { createServer, type Server } from 'node:https';
 import { log } from '../runtime/log';
 import type { Handler } from './issuer';
 import { Keys, SIGNING_ALGORITHM } from './keys';
-import { HEALTH_PATH, internalDiscoveryPath, JWKS_PATH, type Settings } from './settings';
+import { HEALTH_PATH, internalDiscoveryPath, JWKS_PATH, type KeyPairFiles, type Settings } from './settings';
 import { SecretRecords } from './store/records';
 
 const TIMEOUTS = { handshakeTimeout: 10_000, headersTimeout: 10_000, requestTimeout: 30_000 };
+
+function readKeyPair({ certificateFile, keyFile }: KeyPairFiles): { cert: Buffer; key: Buffer } {
+  return { cert: readFileSync(certificateFile), key: readFileSync(keyFile) };
+}
 
 function answer(response: ServerResponse, status: number, body: string | object): void {
   const isText = typeof body === 'string';
@@ -48,8 +52,7 @@ export function createOAuthServer(settings: Settings): Server {
     return (await handlers).get(issuer)?.(request, response);
   }
 
-  const tls = { cert: readFileSync(settings.tls.certificateFile), key: readFileSync(settings.tls.keyFile) };
-  return createServer({ ...tls, ...TIMEOUTS }, (request, response) => {
+  const server = createServer({ ...readKeyPair(settings.tls), ...TIMEOUTS }, (request, response) => {
     response.setHeader('x-content-type-options', 'nosniff');
     route(request, response).catch((err: unknown) => {
       log.error({ err }, 'A request failed');
@@ -57,4 +60,8 @@ export function createOAuthServer(settings: Settings): Server {
       else answer(response, 500, 'The OAuth server failed. Its log has the reason.');
     });
   });
+  for (const [hostname, files] of Object.entries(settings.namedCertificates ?? {})) {
+    server.addContext(hostname, readKeyPair(files));
+  }
+  return server;
 }

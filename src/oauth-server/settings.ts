@@ -66,6 +66,8 @@ export interface Settings {
   readonly issuers: readonly string[];
   readonly listen: { readonly port: number; readonly host?: string };
   readonly tls: KeyPairFiles;
+  /** By hostname, the certificates that are served in its place. */
+  readonly namedCertificates?: Readonly<Record<string, KeyPairFiles>>;
   /** An RSA private key in PEM. */
   readonly signingKeyFile: string;
   readonly store: StoreSettings;
