@@ -1,3 +1,4 @@
+import { AUTHENTICATION_RULES } from './authentication';
 import { NAME_RULES } from './names';
 import { NETWORK_RULES } from './networks';
 import { PLATFORM_RULES } from './platform';
@@ -16,6 +17,7 @@ export const ALL_CLUSTER_RULES: readonly ClusterRule[] = [
   ...NETWORK_RULES,
   ...RELEASE_RULES,
   ...SETTING_RULES,
+  ...AUTHENTICATION_RULES,
 ];
 
 export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...SKEW_RULES];
