@@ -1,3 +1,4 @@
+import { hashSync } from 'bcryptjs';
 import { RequestOptions } from 'node:https';
 import * as client from 'openid-client';
 import { fetchWith, httpsRequest } from '../../src/oauth-server/https-request';
@@ -10,6 +11,11 @@ export interface Page {
   /** The text of the page's alert. */
   alert?: string;
 }
+
+export const htpasswd = (users: Record<string, string>) =>
+  Object.entries(users)
+    .map(([name, password]) => `${name}:${hashSync(password, '$2y$04$abcdefghijklmnopqrstuu')}\n`)
+    .join('');
 
 const unescape = (html?: string) => html?.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
 

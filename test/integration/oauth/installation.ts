@@ -1,4 +1,3 @@
-import { hashSync } from 'bcryptjs';
 import { ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
@@ -24,11 +23,6 @@ import { findProgram } from '../../support/programs';
 
 export const PUBLIC_NAME = 'oauth-prod.example.test';
 export const PRIVATE_NAME = 'oauth.apps.prod.hypershift.local';
-
-export const htpasswd = (users: Record<string, string>) =>
-  Object.entries(users)
-    .map(([name, password]) => `${name}:${hashSync(password, '$2y$04$abcdefghijklmnopqrstuu')}\n`)
-    .join('');
 
 export const signingKey = () =>
   generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs8', format: 'pem' }) as string;

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { externalAuthenticator } from '../../../src/control-plane-operator/features/oauth/trust';
 import { createAuthority, issueCertificate } from '../../../src/pki';
 import { describeWithApiServer, waitFor } from '../../support/api-server';
-import { discover, formAction, OidcClient, Visitor } from '../../support/login';
+import { discover, formAction, htpasswd, OidcClient, Visitor } from '../../support/login';
 import { browserTests } from './browser';
-import { htpasswd, install, Installation, PUBLIC_NAME, signingKey } from './installation';
+import { install, Installation, PUBLIC_NAME, signingKey } from './installation';
 import { OUTSIDE_CLIENT, startOutsideProvider } from './outside-provider';
 
 const INVALID_GRANT = { error: 'invalid_grant' };
