@@ -40,7 +40,10 @@ function awsState(resource: RecordedResource) {
     Eip: () => ({ allocationId: id }),
     SecurityGroup: () => ({ name }),
     VpcEndpoint: () => ({
-      dnsEntries: ['', `-${region}a`].map((zone) => ({ dnsName: `${id}${zone}.${region}.vpce.amazonaws.com` })),
+      dnsEntries: ['', `-${region}a`].map((zone) => ({
+        dnsName: `${id}${zone}.${region}.vpce.amazonaws.com`,
+        hostedZoneId: 'Z7HUB22UULQXV',
+      })),
     }),
     VpcEndpointService: () => ({ serviceName: `com.amazonaws.vpce.${region}.${id}` }),
     LoadBalancer: () => ({
@@ -80,10 +83,17 @@ export const awsCloud: MockCloud = {
     const hostname = serviceLoadBalancer(`${metadata.namespace}/${metadata.name}`).dnsName;
     return { status: { loadBalancer: { ingress: [{ hostname }] } } };
   },
-  call(call) {
+  call(call, made) {
     if (call.token.endsWith(':getCallerIdentity')) {
       return { accountId: accountOf(call), arn: `arn:aws:sts::${accountOf(call)}:assumed-role/deployer/session` };
     }
-    return undefined;
+    if (!call.token.endsWith(':getLoadBalancer') || call.provider !== 'management') return undefined;
+    const services = made
+      .filter(({ inputs }) => inputs.spec?.type === 'LoadBalancer')
+      .map(({ inputs: { metadata } }) => `${metadata.namespace}/${metadata.name}`);
+    // With GitOps, the Service is not among the resources.
+    return [...services, 'clusters-example/private-router']
+      .map(serviceLoadBalancer)
+      .find(({ name }) => name === call.inputs.name);
   },
 };

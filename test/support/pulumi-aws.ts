@@ -1,6 +1,15 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { Provider } from '@pulumi/aws/provider';
-import { ClusterZones, GuestNetwork, OidcIssuer, WorkerProfile, WorkloadIdentities } from 'hypershift-constructs/aws';
+import { Provider as KubernetesProvider } from '@pulumi/kubernetes/provider';
+import {
+  ClusterZones,
+  GuestNetwork,
+  HostedClusterStack,
+  ManagementCluster,
+  OidcIssuer,
+  WorkerProfile,
+  WorkloadIdentities,
+} from 'hypershift-constructs/aws';
 
 export { awsCloud } from './pulumi-aws-cloud';
 
@@ -33,3 +42,61 @@ export function awsGuest({
   const identities = new WorkloadIdentities(name, { issuer, workers, zones, operator, karpenter, tags });
   return { network, zones, issuer, workers, identities };
 }
+
+const subnets = (tier: string) =>
+  ZONE_IDS.map((zoneId, index) => ({ id: `subnet-0${tier === 'public' ? 'a' : 'b'}${index}`, zoneId }));
+export const MANAGEMENT_NETWORK = {
+  vpcId: 'vpc-0123456789abcdef0',
+  privateSubnets: subnets('private'),
+  publicSubnets: subnets('public'),
+};
+export const INGRESS = { domain: 'apps.mgmt.example.com', excludesPrivateRoutes: true };
+
+/** A management cluster that exists, with its own providers and a public zone in a third account. */
+export function awsManagement(attributes: object = {}) {
+  return ManagementCluster.fromAttributes({
+    region: REGION,
+    network: MANAGEMENT_NETWORK,
+    provider: awsProvider('management'),
+    kubernetesProvider: new KubernetesProvider('kubernetes', {}),
+    publicZone: { domain: 'example.com', id: 'ZPUBLIC', provider: awsProvider('dns') },
+    ...attributes,
+  });
+}
+
+/** A whole program. `management` and `guest` hold overrides for those; all else is an argument of the stack. */
+export function awsCluster({ management = {}, guest = {}, name = 'example', ...args }: any = {}) {
+  const parts = awsGuest({ name, ...guest });
+  const nodePools = { workers: { replicas: 2, instanceType: 'm6i.large', ami: 'ami-0123456789abcdef0' } };
+  const stack = new HostedClusterStack(name, { management: awsManagement(management), ...parts, nodePools, ...args });
+  const { endpoints, kubeconfig, manifests, privateLink, dnsTargets, pendingServices } = stack;
+  return { endpoints, kubeconfig, manifests, privateLink, dnsTargets, pendingServices };
+}
+
+const routes = (hosts: Record<string, string>) => ({
+  services: Object.fromEntries(
+    Object.entries(hosts).map(([service, host]) => [
+      service,
+      { type: 'Route', hostname: `${host}.my-cluster.example.com` },
+    ]),
+  ),
+});
+const FOR_USERS = { APIServer: 'api', OAuthServer: 'oauth' };
+export const NAMED = routes(FOR_USERS);
+
+const mode =
+  (args: any) =>
+  (overrides: any = {}) =>
+    awsCluster({ ...args, ...overrides, management: { ...args.management, ...overrides.management } });
+
+/** Without DNS the management cluster is OpenShift, where Services own the load balancers. Otherwise Pulumi does. */
+export const awsModes = {
+  'aws-public-dns': mode({
+    endpointAccess: 'Public',
+    publishing: routes({ ...FOR_USERS, Konnectivity: 'konnectivity', Ignition: 'ignition' }),
+  }),
+  'aws-public-nodns': mode({ endpointAccess: 'Public', management: { ingress: INGRESS } }),
+  'aws-publicandprivate-dns': mode({ endpointAccess: 'PublicAndPrivate', publishing: NAMED }),
+  'aws-publicandprivate-nodns': mode({ endpointAccess: 'PublicAndPrivate', management: { ingress: INGRESS } }),
+  'aws-private': mode({ endpointAccess: 'Private' }),
+};

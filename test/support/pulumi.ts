@@ -140,7 +140,8 @@ async function startMocks(recording: Recording, { preview = false, cloud = {}, c
     if (recording.resources.some(({ urn }) => urn === resource.urn)) throw new Error(`Duplicate URN ${resource.urn}`);
     const known = resource.custom && (read ? request.getId() !== UNKNOWN : !preview);
     if (known) resource.id = read ? request.getId() : `${resource.name}-id`;
-    const { id = resource.id, ...computed } = (known && cloud.state?.(resource, recording.resources)) || {};
+    const { id = resource.id, ...computed } =
+      (known && (operatorState(resource) ?? cloud.state?.(resource, recording.resources))) || {};
     recording.resources.push(Object.assign(resource, { id, outputs: { ...resource.inputs, ...computed } }));
     const state = Struct.fromJavaScript(JSON.parse(JSON.stringify({ ...sent, ...computed })));
     const reply = {
@@ -167,6 +168,17 @@ async function startMocks(recording: Recording, { preview = false, cloud = {}, c
   monitor.readResource = answering((request) => register(request, true));
   monitor.invoke = answering(invoke);
   monitor.registerResourceOutputs = answering(() => ({}));
+}
+
+export const MOCK_KUBECONFIG =
+  'apiVersion: v1\nkind: Config\nusers: [{ name: admin, user: { token: mock-admin-token } }]\n';
+
+/** What an operator adds: a HostedCluster's status, and the Secret that it names. */
+function operatorState({ type, read, id, inputs }: RecordedResource) {
+  if (type.endsWith(':HostedCluster'))
+    return { status: { kubeconfig: { name: `${inputs.metadata.name}-admin-kubeconfig` } } };
+  if (!read || !id?.endsWith('-admin-kubeconfig')) return undefined;
+  return { data: { kubeconfig: Buffer.from(MOCK_KUBECONFIG).toString('base64') } };
 }
 
 function describeRequest(request, read: boolean, sent: unknown): RecordedResource {

@@ -1,9 +1,9 @@
-import * as route53 from '@pulumi/aws/route53';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
+import { checkArgs, domainName, input } from '../shared/arguments';
 import { type InAccount, typeToken } from '../shared/components';
-import type { Tagged, Tags } from '../shared/tags';
+import { checkZonesArgs, type ClusterZonesArgsOf } from '../shared/zones';
+import { privateZone } from './dns';
 import type { GuestNetworkAttributes } from './guest-network';
 import { awsTagsArg, networkArg, publicZoneArg } from './schemas';
 
@@ -29,23 +29,7 @@ export interface ClusterZonesAttributes {
   readonly localZoneId?: pulumi.Input<string>;
 }
 
-export interface ClusterZonesArgs extends Tagged {
-  readonly network: GuestNetworkAttributes;
-  /** The guest's own names, such as those of its applications, end in `CLUSTER.BASE-DOMAIN`. */
-  readonly baseDomain: string;
-  /** @default the name of this component */
-  readonly clusterName?: string;
-  /** @default the guest has no public records */
-  readonly publicZone?: PublicZone;
-}
-
-const argsSchema = z.strictObject({
-  network: networkArg,
-  baseDomain: domainName,
-  clusterName: dnsLabel,
-  publicZone: publicZoneArg.optional(),
-  tags: awsTagsArg,
-});
+export type ClusterZonesArgs = ClusterZonesArgsOf<GuestNetworkAttributes, PublicZone>;
 
 const attributesSchema = z.strictObject({
   baseDomain: domainName,
@@ -67,11 +51,10 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
   readonly publicZoneId?: pulumi.Input<string>;
 
   constructor(name: string, args: ClusterZonesArgs, opts?: pulumi.ComponentResourceOptions) {
-    const clusterName = args?.clusterName ?? name;
-    checkArgs(`ClusterZones "${name}"`, argsSchema, { ...args, clusterName }, (problems) => {
-      if (args.publicZone && !`.${args.baseDomain}`.endsWith(`.${args.publicZone.domain}`)) {
-        problems.add('baseDomain', `is ${args.baseDomain}, which is outside the public zone ${args.publicZone.domain}`);
-      }
+    const clusterName = checkZonesArgs(name, args, {
+      network: networkArg,
+      publicZone: publicZoneArg,
+      tags: awsTagsArg,
     });
     super(typeToken('aws', 'ClusterZones'), name, {}, opts);
     const zone = (purpose: string, domain: string): pulumi.Output<string> =>
@@ -82,18 +65,4 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
     this.localZoneId = zone('local', `${clusterName}.hypershift.local`);
     this.registerOutputs({ privateZoneId: this.privateZoneId, localZoneId: this.localZoneId });
   }
-}
-
-export function privateZone(
-  name: string,
-  { domain, network, tags }: { domain: string; network: GuestNetworkAttributes; tags?: Tags },
-  parent: pulumi.Resource,
-): route53.Zone {
-  const vpcs = [{ vpcId: network.vpcId, vpcRegion: network.region }];
-  // Records that a guest's controllers left behind must not keep the zone alive.
-  return new route53.Zone(
-    name,
-    { name: domain, vpcs, forceDestroy: true, tags },
-    { parent, provider: network.provider },
-  );
 }

@@ -3,6 +3,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, dnsLabel, input, ipv4Cidr, providerArg } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
+import { after } from '../shared/ordering';
 import { prefixLength, subnetCidr } from '../shared/subnets';
 import type { Tagged, Tags } from '../shared/tags';
 import { awsTagsArg, checkOnePerZone, regionArg, subnetsArg, zoneIdArg } from './schemas';
@@ -164,7 +165,7 @@ export class GuestNetwork extends pulumi.ComponentResource implements GuestNetwo
       { region: this.region, subnetId: subnet.id, routeTableId },
       { parent: this },
     );
-    const id = pulumi.all([subnet.id, association.id]).apply(([subnetId]) => subnetId);
+    const id = after([association], subnet.id);
     return { id, zoneId, zone: subnet.availabilityZone };
   }
 

@@ -14,3 +14,13 @@ export {
   type WorkloadIdentitiesArgs,
   type WorkloadIdentitiesAttributes,
 } from './workload-identities';
+export type { HostedClusterStackArgs } from './cluster-declaration';
+export { HostedClusterStack } from './hosted-cluster-stack';
+export {
+  ManagementCluster,
+  type ManagementClusterArgs,
+  type ManagementClusterAttributes,
+  type ManagementNetwork,
+} from './management-cluster';
+export type { GitOpsOptions } from '../shared/cluster-args';
+export type { ClusterEndpoints, ServiceUrls } from '../shared/cluster-base';

@@ -2,11 +2,11 @@ import * as ec2 from '@pulumi/aws/ec2';
 import * as route53 from '@pulumi/aws/route53';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import { type ArgumentProblems, checkArgs, dnsLabel, input, ipv4Cidr } from '../shared/arguments';
+import { type ArgumentProblems, checkArgs, dnsLabel, domainName, input, ipv4Cidr } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { cloudName } from '../shared/names';
 import type { Tagged } from '../shared/tags';
-import { privateZone } from './cluster-zones';
+import { cnameRecord, privateZone } from './dns';
 import type { GuestNetworkAttributes, Subnet } from './guest-network';
 import {
   awsTagsArg,
@@ -26,6 +26,11 @@ export interface PrivateLinkService {
   readonly region: string;
   /** The zones of the load balancer behind it. */
   readonly zoneIds: readonly string[];
+  /**
+   * Names outside `hypershift.local` that must also lead to the endpoint.
+   * @default none
+   */
+  readonly hostnames?: readonly string[];
 }
 
 export interface EndpointOptions {
@@ -64,6 +69,7 @@ const schema = z.strictObject({
     serviceName: input(),
     region: regionArg,
     zoneIds: z.array(zoneIdArg).min(1),
+    hostnames: z.array(domainName).optional(),
   }),
   network: networkArg,
   localZoneId: input().optional(),
@@ -71,7 +77,6 @@ const schema = z.strictObject({
 });
 
 const PORT = 443;
-export const RECORD_TTL_SECONDS = 300;
 
 /** Whether the network can have an endpoint for the service. `options` is the path of the `EndpointOptions`. */
 export function checkEndpoint(
@@ -133,19 +138,22 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
       },
       child,
     );
-    this.address = endpoint.dnsEntries.apply(([regional]) => {
+    const entry = endpoint.dnsEntries.apply(([regional]) => {
       if (!regional) throw new pulumi.ResourceError('The endpoint has no DNS name', endpoint);
-      return regional.dnsName;
+      return regional;
     });
+    this.address = entry.dnsName;
 
     const domain = `${service.clusterName}.hypershift.local`;
     const zoneId = args.localZoneId ?? privateZone(name, { domain, network, tags }, this).zoneId;
     for (const [purpose, label] of Object.entries({ api: 'api', apps: '*.apps' })) {
-      new route53.Record(
-        `${name}-${purpose}`,
-        { zoneId, name: `${label}.${domain}`, type: 'CNAME', ttl: RECORD_TTL_SECONDS, records: [this.address] },
-        { ...child, deleteBeforeReplace: true },
-      );
+      cnameRecord(`${name}-${purpose}`, { zoneId, hostname: `${label}.${domain}`, target: this.address }, child);
+    }
+    // In public DNS these lead to the first network's endpoint. A zone for the one name hides no other name.
+    for (const hostname of new Set(service.hostnames)) {
+      const zone = privateZone(`${name}-${hostname}`, { domain: hostname, network, tags }, this);
+      const aliases = [{ name: entry.dnsName, zoneId: entry.hostedZoneId, evaluateTargetHealth: false }];
+      new route53.Record(`${name}-${hostname}`, { zoneId: zone.zoneId, name: hostname, type: 'A', aliases }, child);
     }
     this.registerOutputs({ address: this.address });
   }

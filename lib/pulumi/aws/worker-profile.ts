@@ -7,6 +7,7 @@ import { checkArgs, dnsLabel, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { type ForOperator, operatorArg } from '../shared/guest';
 import { cloudName } from '../shared/names';
+import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import type { GuestNetworkAttributes } from './guest-network';
 import { actions, policyDocument, ROLE_NAME } from './iam';
@@ -89,7 +90,7 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
     this.instanceProfile = profile.name;
     this.roleArn = role.arn;
     // Whatever uses the group comes after its rules, and goes before them.
-    this.securityGroupId = pulumi.all([group.id, ...rules.map(({ id }) => id)]).apply(() => group.id);
+    this.securityGroupId = after(rules, group.id);
     this.registerOutputs({
       instanceProfile: this.instanceProfile,
       roleArn: this.roleArn,

@@ -6,6 +6,7 @@ import { typeToken } from '../shared/components';
 import { type ForOperator, operatorArg } from '../shared/guest';
 import { cloudName } from '../shared/names';
 import { serviceAccountSubject } from '../shared/oidc';
+import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import type { ClusterZonesAttributes } from './cluster-zones';
 import { policyDocument, ROLE_NAME } from './iam';
@@ -107,6 +108,6 @@ export class WorkloadIdentities extends pulumi.ComponentResource implements Work
     const partition = pulumi.output(issuer.identityProviderArn).apply((arn) => arn.split(':')[1] ?? 'aws');
     const policy = policyDocument(workload.grants({ partition, workerRoleArn: workers.roleArn, zones }));
     const granted = new iam.RolePolicy(name, { role: role.name, policy }, child);
-    return pulumi.all([role.arn, granted.id]).apply(([arn]) => arn);
+    return after([granted], role.arn);
   }
 }

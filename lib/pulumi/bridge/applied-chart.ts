@@ -2,6 +2,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { z } from 'zod';
+import { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
 import { checkArgs } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { chartObjects } from './chart-objects';
@@ -25,6 +26,9 @@ const schema = z.strictObject({
 
 /** A cdk8s chart as Pulumi resources, one for each object. */
 export class AppliedChart extends pulumi.ComponentResource {
+  /** If the chart is a `HostedClusterStack` and Pulumi waits for it, the administrator's kubeconfig, as a secret. */
+  readonly kubeconfig?: pulumi.Output<string>;
+
   private readonly rollout: Rollout;
 
   constructor(name: string, args: AppliedChartArgs, opts?: pulumi.ComponentResourceOptions) {
@@ -33,13 +37,12 @@ export class AppliedChart extends pulumi.ComponentResource {
     super(typeToken('index', 'AppliedChart'), name, {}, opts);
     this.rollout = new Rollout(name, { parent: this, waitForAvailable: args.waitForAvailable ?? true });
     this.rollout.apply(objects);
-    this.registerOutputs();
+    if (args.chart instanceof HostedClusterStack) this.kubeconfig = this.rollout.kubeconfigOf(args.chart.hostedCluster);
+    this.registerOutputs({ kubeconfig: this.kubeconfig });
   }
 
   /** The resource for one of the chart's objects, or for a construct that wraps one. */
   resourceFor(construct: IConstruct): KubernetesObject {
-    const resource = this.rollout.resourceFor(ApiObject.of(construct));
-    if (!resource) throw new Error(`${construct.node.path} was not in the chart when it was applied`);
-    return resource;
+    return this.rollout.resourceFor(ApiObject.of(construct));
   }
 }

@@ -1,6 +1,9 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { hasPlaceholder } from '../../api/placeholders';
+import { withArgoCdAnnotations } from '../../constructs/gitops';
+import { OrderedChart } from '../../constructs/ordered-chart';
+import { type Phase, phaseOf, PHASES } from '../../constructs/phases';
 import { ArgumentProblems } from '../shared/arguments';
 import { isPlainObject } from './tokens';
 
@@ -24,9 +27,7 @@ export interface ChartObject {
   readonly after: readonly ApiObject[];
 }
 
-const FIRST_KINDS = new Set(['CustomResourceDefinition', 'Namespace']);
-
-const rankOf = (object: ApiObject): number => (FIRST_KINDS.has(object.kind) ? 0 : 1);
+export const rankOf = (phase: Phase): number => PHASES.indexOf(phase);
 
 /** A chart's objects in the order of their creation. Throws if the chart cannot be applied. */
 export function chartObjects(chart: Chart): ChartObject[] {
@@ -35,11 +36,12 @@ export function chartObjects(chart: Chart): ChartObject[] {
     for (const message of construct.node.validate()) problems.add(construct.node.path, message);
   }
   const sources = objectsUnder(chart);
+  const argoCd = chart instanceof OrderedChart ? chart.argoCd : undefined;
   const inChart = new Set(sources);
   const objects = sources.map((source) => ({
     source,
-    manifest: source.toJson() as Manifest,
-    rank: rankOf(source),
+    manifest: withArgoCdAnnotations(source.toJson() as Manifest, argoCd),
+    rank: rankOf(phaseOf(source.kind)),
     after: source.node.scopes
       .flatMap((scope) => scope.node.dependencies.flatMap(objectsUnder))
       .filter((other) => other !== source && inChart.has(other)),

@@ -3,6 +3,11 @@ import * as pulumi from '@pulumi/pulumi';
 import type { Manifest } from './chart-objects';
 import { resolveTokens } from './tokens';
 
+/** Fields that a webhook keeps from changing, which the provider cannot know. */
+const REPLACEMENT: Readonly<Record<string, pulumi.CustomResourceOptions>> = {
+  TargetGroupBinding: { replaceOnChanges: ['spec.targetGroupARN', 'spec.vpcID'], deleteBeforeReplace: true },
+};
+
 /**
  * One Kubernetes object of any kind. The SDK's own `CustomResource` does not do: it gives core kinds a type that the
  * provider refuses, and leaves a Secret's data unmarked.
@@ -22,7 +27,7 @@ export class KubernetesObject extends pulumi.CustomResource {
       `kubernetes:${groupVersion}:${manifest.kind}`,
       name,
       { status: undefined, ...inputs },
-      { version: getVersion(), additionalSecretOutputs: secretFields, ...opts },
+      { version: getVersion(), additionalSecretOutputs: secretFields, ...REPLACEMENT[manifest.kind], ...opts },
     );
   }
 }

@@ -1,6 +1,7 @@
 import type * as pulumi from '@pulumi/pulumi';
 import type { ApiObject } from 'cdk8s';
 import { type ChartObject, qualifiedName } from './chart-objects';
+import { readKubeconfig } from './kubeconfig';
 import { KubernetesObject } from './kubernetes-object';
 import { withWaiting } from './waiting';
 
@@ -20,10 +21,6 @@ export class Rollout {
     private readonly options: RolloutOptions,
   ) {}
 
-  get resources(): KubernetesObject[] {
-    return [...this.applied.values()];
-  }
-
   /** The resources that the next objects will wait for. */
   get latest(): pulumi.Resource[] {
     return [...this.previous];
@@ -42,8 +39,18 @@ export class Rollout {
     }
   }
 
-  resourceFor(object: ApiObject): KubernetesObject | undefined {
-    return this.applied.get(object);
+  resourceFor(object: ApiObject): KubernetesObject {
+    const resource = this.applied.get(object);
+    if (!resource) throw new Error(`${object.node.path} was not in the chart when it was applied`);
+    return resource;
+  }
+
+  /** Nothing, unless Pulumi waits for the cluster: before it is Available, it has no kubeconfig to read. */
+  kubeconfigOf(hostedCluster: ApiObject): pulumi.Output<string> | undefined {
+    const { parent, provider, waitForAvailable } = this.options;
+    if (!waitForAvailable) return undefined;
+    const name = `${this.name}/${hostedCluster.metadata.namespace}/${hostedCluster.name}`;
+    return readKubeconfig(name, this.resourceFor(hostedCluster), { parent, provider });
   }
 
   private register({ source, manifest, after }: ChartObject): KubernetesObject {

@@ -1,7 +1,8 @@
 import * as pulumi from '@pulumi/pulumi';
 import { createPlaceholder, hasPlaceholder, splitPlaceholders } from '../../api/placeholders';
+import type { FieldPath } from '../../api/problems';
 
-const values = new Map<string, () => pulumi.Input<string>>();
+const values = new Map<string, pulumi.Input<string>>();
 
 /** Whether a value is known only while Pulumi deploys. */
 export function isDeferred(value: unknown): value is pulumi.Output<unknown> | Promise<unknown> {
@@ -13,14 +14,31 @@ export function isDeferred(value: unknown): value is pulumi.Output<unknown> | Pr
  * string. It cannot be a name, a namespace or a map key, and does not survive encoding or hashing: do that in `apply`.
  */
 export function token(value: pulumi.Input<string>): string {
-  return typeof value === 'string' ? value : lazyToken(() => value);
+  return typeof value === 'string' ? value : new Slot().fill(value).token;
 }
 
-/** A token for a resource that does not exist yet. `produce` runs when an object that holds the token is applied. */
-export function lazyToken(produce: () => pulumi.Input<string>): string {
-  const placeholder = createPlaceholder();
-  values.set(placeholder, produce);
-  return placeholder;
+/** A token for a resource that does not exist yet. It must be filled before an object that holds it is applied. */
+export class Slot {
+  readonly token = createPlaceholder();
+
+  fill(value: pulumi.Input<string>): this {
+    values.set(this.token, value);
+    return this;
+  }
+}
+
+/** Text for people, with a word in place of each token. */
+export function describeTokens(text: string): string {
+  return splitPlaceholders(text)
+    .map((part, index) => (index % 2 ? '<Output>' : part))
+    .join('');
+}
+
+/** The paths of the Outputs and Promises in plain data. */
+export function deferredPaths(data: unknown, path: FieldPath = []): FieldPath[] {
+  if (isDeferred(data)) return [path];
+  if (Array.isArray(data)) return data.flatMap((item, index) => deferredPaths(item, [...path, index]));
+  return isPlainObject(data) ? Object.entries(data).flatMap(([key, item]) => deferredPaths(item, [...path, key])) : [];
 }
 
 /** `T` with each Output and Promise replaced by a token. */
@@ -46,9 +64,9 @@ export function resolveText(text: string): pulumi.Input<string> {
 }
 
 function valueOf(placeholder: string): pulumi.Output<string> {
-  const produce = values.get(placeholder);
-  if (!produce) throw new Error('A placeholder in the chart stands for no Output: make it with token()');
-  return pulumi.output(produce()).apply((value: string | undefined) => {
+  const input = values.get(placeholder);
+  if (input === undefined) throw new Error('A placeholder in the chart stands for no Output: make it with token()');
+  return pulumi.output(input).apply((value: string | undefined) => {
     // Concatenation would write the word "undefined" into the manifest.
     if (value === undefined || value === null) throw new Error('An Output that was passed to a chart has no value');
     return value;

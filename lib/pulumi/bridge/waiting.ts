@@ -1,3 +1,5 @@
+import { valueAt } from '../../api/json';
+import { ROUTER_LISTENERS } from '../../publishing/backends';
 import type { Manifest } from './chart-objects';
 
 const SKIP_AWAIT = 'pulumi.com/skipAwait';
@@ -26,7 +28,15 @@ function readiness({ kind, spec }: Manifest, waitForAvailable: boolean): Record<
     return balanced ? { [WAIT_FOR]: 'jsonpath={.status.loadBalancer.ingress[0]}' } : SKIP;
   }
   if (kind === 'HostedCluster') return waitForAvailable ? { [WAIT_FOR]: 'condition=Available' } : {};
-  return WORKLOADS.has(kind) && !waitForAvailable ? SKIP : {};
+  return WORKLOADS.has(kind) && (!waitForAvailable || isRouterWithPullSecret(spec)) ? SKIP : {};
+}
+
+/** The operator copies that Secret in only once the HostedCluster exists, and the router comes before it. */
+function isRouterWithPullSecret(spec: unknown): boolean {
+  const app = valueAt(spec, ['template', 'metadata', 'labels', 'app']);
+  return (
+    app === ROUTER_LISTENERS.Private.podLabels.app && Boolean(valueAt(spec, ['template', 'spec', 'imagePullSecrets']))
+  );
 }
 
 function lifecycle({ kind }: Manifest): Record<string, string> {

@@ -3,6 +3,8 @@ import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { isDeferred } from '../bridge/tokens';
 
+export const MUST_BE_PLAIN = 'must be a plain value, not an Output or a Promise: a preview depends on it';
+
 /** Collects what is wrong with a component's arguments, so that one error lists it all. */
 export class ArgumentProblems {
   private readonly errors: pulumi.InputPropertyErrorDetails[] = [];
@@ -44,7 +46,7 @@ export function checkArgs(
   for (const issue of schema.safeParse(args, { reportInput: true }).error?.issues ?? []) {
     const path = z.core.toDotPath(issue.path);
     if (isDeferred(issue.input)) {
-      problems.add(path, 'must be a plain value, not an Output or a Promise: it decides which resources exist');
+      problems.add(path, MUST_BE_PLAIN);
     } else if (issue.code === 'unrecognized_keys') {
       for (const key of issue.keys)
         problems.add(path ? `${path}.${key}` : key, 'is not an argument: check its spelling');

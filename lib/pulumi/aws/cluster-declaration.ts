@@ -1,0 +1,163 @@
+import type * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import type { AwsMachines, EndpointAccess } from '../../api/types.generated';
+import type { LoadBalancerStrategy, PublishingOptions, RouteStrategy } from '../../constructs/cluster-props';
+import type { PublishingPlan } from '../../publishing/plan-types';
+import { type ArgumentProblems, input, reference } from '../shared/arguments';
+import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
+import { balancedEntryPoints } from '../shared/cluster-rules';
+import { stateOf } from '../shared/management-base';
+import type { ClusterZonesAttributes, PublicZone } from './cluster-zones';
+import type { GuestNetworkAttributes } from './guest-network';
+import { subnetsFor } from './load-balancer';
+import type { ManagementClusterAttributes } from './management-cluster';
+import { checkEndpoint, type EndpointOptions, endpointOptionsShape } from './private-link-endpoint';
+import { awsTagsArg, networkArg, publicZoneArg } from './schemas';
+import { WorkerProfile, type WorkerProfileAttributes } from './worker-profile';
+import type { WorkloadIdentitiesAttributes } from './workload-identities';
+
+export interface HostedClusterStackArgs extends ClusterArgsOf<
+  PublicZone,
+  PublishingOptions<RouteStrategy | LoadBalancerStrategy>,
+  AwsMachines
+> {
+  readonly management: ManagementClusterAttributes;
+  /** Where the workers run. */
+  readonly network: GuestNetworkAttributes;
+  /**
+   * Who can reach the control plane.
+   * @default 'Public'
+   */
+  readonly endpointAccess?: EndpointAccess;
+  /** @default none; the upstream operator needs them */
+  readonly zones?: ClusterZonesAttributes;
+  /** @default no controller can call AWS, so pools get no machines */
+  readonly identities?: WorkloadIdentitiesAttributes;
+  /** @default each pool names its own instance profile and security groups */
+  readonly workers?: WorkerProfileAttributes;
+  /**
+   * The ARNs of further accounts or roles that may create an endpoint for this cluster.
+   * @default only the network's account may
+   */
+  readonly additionalAllowedPrincipals?: readonly pulumi.Input<string>[];
+  /** @default an address in each of the network's subnets, open to its own range */
+  readonly privateEndpoint?: EndpointOptions;
+}
+
+const principalArg = z.string().regex(/^arn:[a-z-]+:iam::\d{12}:\S+$/, 'must be the ARN of an account, role or user');
+
+const shape = {
+  network: networkArg,
+  endpointAccess: z.enum(['Public', 'PublicAndPrivate', 'Private']).optional(),
+  zones: reference('ClusterZones', 'privateZoneId').optional(),
+  identities: reference('WorkloadIdentities', 'roleArns').optional(),
+  workers: reference('WorkerProfile', 'instanceProfile').optional(),
+  additionalAllowedPrincipals: z.array(input(principalArg)).optional(),
+  privateEndpoint: z.strictObject(endpointOptionsShape).optional(),
+  publicZone: publicZoneArg.optional(),
+  tags: awsTagsArg,
+};
+
+function platformOf(args: HostedClusterStackArgs): object {
+  const { network, identities, management } = args;
+  const { karpenter, ...roles } = identities?.roleArns ?? {};
+  const tags = Object.entries({ ...management.tags, ...args.tags });
+  return {
+    type: 'AWS',
+    region: network.region,
+    endpointAccess: args.endpointAccess,
+    additionalAllowedPrincipals: args.additionalAllowedPrincipals,
+    cloudProviderConfig: { vpc: network.vpcId, subnet: { id: network.subnets[0]?.id }, zone: network.subnets[0]?.zone },
+    rolesRef: identities && Object.fromEntries(Object.entries(roles).map(([key, arn]) => [`${key}ARN`, arn])),
+    resourceTags: tags.length > 0 ? tags.map(([key, value]) => ({ key, value })) : undefined,
+  };
+}
+
+function propsOf(args: HostedClusterStackArgs): ReturnType<CloudCluster['props']> {
+  const { management, network, zones, identities } = args;
+  const isBuiltIn = stateOf(management).chart.operatorType === 'BuiltIn';
+  const loadBalancerOwner = management.loadBalancerOwner ?? (management.ingress ? 'Service' : 'Pulumi');
+  const roleARN = identities?.roleArns.karpenter;
+  return {
+    platform: platformOf(args),
+    publishing: isBuiltIn ? { loadBalancerOwner } : undefined,
+    networking: { machineNetwork: [{ cidr: network.cidr }] },
+    dns: zones && {
+      baseDomain: zones.baseDomain,
+      privateZoneID: zones.privateZoneId,
+      publicZoneID: zones.publicZoneId,
+    },
+    autoNode: roleARN && { provisionerConfig: { name: 'Karpenter', karpenter: { platform: 'AWS', aws: { roleARN } } } },
+  };
+}
+
+function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
+  const { management, network, privateEndpoint } = args;
+  for (const { visibility, loadBalancer, privateLink } of balancedEntryPoints(plan)) {
+    const zoneIds = subnetsFor(management, visibility).map(({ zoneId }) => zoneId);
+    if (zoneIds.length === 0 && (privateLink || loadBalancer.owner === 'Pulumi')) {
+      problems.add(
+        `management.network.${visibility.toLowerCase()}Subnets`,
+        `is required for the load balancer of ${loadBalancer.serviceName}`,
+      );
+    } else if (privateLink) {
+      checkEndpoint(
+        { region: management.region, zoneIds },
+        { network, ...privateEndpoint },
+        'privateEndpoint.',
+        problems,
+      );
+    }
+    if (loadBalancer.sourceRanges.length > 0 && loadBalancer.sourceRanges.every((range) => range.includes(':'))) {
+      problems.add(
+        'networking.apiServer.allowedCIDRBlocks',
+        'has no IPv4 range, and the load balancer has no IPv6 address: add one',
+      );
+    }
+  }
+}
+
+function checkParts(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
+  const { workers, identities, issuer } = args;
+  const zone = args.publicZone ?? args.management.publicZone;
+  if (plan.records.some(({ name, owner }) => owner === 'Pulumi' && name === zone?.domain)) {
+    problems.add(
+      'publicZone',
+      `${zone?.domain} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
+    );
+  }
+  if (identities && !issuer && !args.issuerURL)
+    problems.add('issuer', 'is required with identities: pass the issuer that they trust');
+  const infraId = args.infraID ?? plan.name;
+  if (workers instanceof WorkerProfile && workers.infraId !== infraId) {
+    problems.add(
+      'workers',
+      `is tagged for ${workers.infraId}, but this cluster's infraID is ${infraId}: give it that infraId`,
+    );
+  }
+}
+
+export function awsCluster(args: HostedClusterStackArgs): CloudCluster {
+  return {
+    module: 'aws',
+    shape,
+    props: () => propsOf(args),
+    machines: () => ({
+      subnet: { id: args.network.subnets[0]?.id },
+      instanceProfile: args.workers?.instanceProfile,
+      securityGroups: args.workers?.securityGroupId && [{ id: args.workers.securityGroupId }],
+    }),
+    argumentsByProp: {
+      'platform.rolesRef': 'identities',
+      'platform.region': 'network.region',
+      'platform.resourceTags': 'tags',
+      'platform.additionalAllowedPrincipals': 'additionalAllowedPrincipals',
+    },
+    // With no hostname, the load balancer's own name goes into the certificate and the kubeconfig.
+    pinned: ({ entryPoints }) => (entryPoints.apiServer?.loadBalancer?.owner === 'Pulumi' ? ['apiServer'] : []),
+    check(plan, problems) {
+      checkEdge(plan, args, problems);
+      checkParts(plan, args, problems);
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import * as ec2 from '@pulumi/aws/ec2';
+import { getCallerIdentityOutput } from '@pulumi/aws/getCallerIdentity';
+import type * as pulumi from '@pulumi/pulumi';
+import type { EntryPointId } from '../../publishing/plan-types';
+import { ClusterBase } from '../shared/cluster-base';
+import { balancedEntryPoints } from '../shared/cluster-rules';
+import { awsCluster, type HostedClusterStackArgs } from './cluster-declaration';
+import { cnameRecord, privateZone } from './dns';
+import { annotateService, createNlb, findNlb, type Nlb, type Producer, subnetsFor } from './load-balancer';
+import { PrivateLinkEndpoint, type PrivateLinkService } from './private-link-endpoint';
+
+/** One hosted cluster on AWS: its Kubernetes objects, load balancers, private link and DNS records. */
+export class HostedClusterStack extends ClusterBase {
+  /** What a further `PrivateLinkEndpoint` needs. There is none on a Public cluster, or with the upstream operator. */
+  readonly privateLink?: PrivateLinkService;
+
+  constructor(name: string, args: HostedClusterStackArgs, opts?: pulumi.ComponentResourceOptions) {
+    super(name, args, awsCluster(args), opts);
+    const { management, network, zones } = args;
+    const producer = { name, management, tags: this.tags, parent: this };
+    const owned = this.prepareLoadBalancers(producer);
+    const edge = this.applyEdge();
+
+    const targets: Partial<Record<EntryPointId, pulumi.Output<string>>> = {};
+    const resources: pulumi.Resource[] = [];
+    for (const { id, loadBalancer, privateLink } of balancedEntryPoints(this.plan)) {
+      const hostname = owned.get(id)?.dnsName ?? this.serviceAddress(loadBalancer);
+      if (!hostname) continue;
+      targets[id] = hostname;
+      if (!privateLink) continue;
+
+      const service = this.createEndpointService(
+        producer,
+        args,
+        owned.get(id)?.arn ?? findNlb(producer, hostname),
+        edge,
+      );
+      const endpoint = new PrivateLinkEndpoint(
+        name,
+        { ...args.privateEndpoint, service, network, localZoneId: zones?.localZoneId, tags: this.tags },
+        { parent: this },
+      );
+      const named = this.plan.records.filter(({ zone, entryPoint }) => zone === 'Public' && entryPoint === id);
+      this.privateLink = { ...service, hostnames: named.map((record) => record.name) };
+      targets[id] = endpoint.address;
+      resources.push(endpoint);
+    }
+
+    // The upstream operator makes the endpoint and its records, but expects to find the zone.
+    if (this.plan.operator === 'Upstream' && this.plan.privateZone && !zones) {
+      resources.push(privateZone(name, { domain: this.plan.privateZone, network, tags: this.tags }, this));
+    }
+
+    const zone = args.publicZone ?? management.publicZone;
+    this.finish({
+      targets,
+      resources,
+      createRecord: ({ hostname, target }) =>
+        cnameRecord(
+          `${name}-${hostname}`,
+          { zoneId: zone?.id ?? '', hostname, target },
+          { parent: this, provider: zone?.provider ?? management.provider },
+        ),
+      outputs: { privateLink: this.privateLink },
+    });
+  }
+
+  private prepareLoadBalancers(producer: Producer): Map<EntryPointId, Nlb> {
+    const owned = new Map<EntryPointId, Nlb>();
+    for (const entryPoint of balancedEntryPoints(this.plan)) {
+      const service = this.serviceOf(entryPoint.loadBalancer);
+      if (!service)
+        throw new Error(
+          `The Service ${entryPoint.loadBalancer.serviceName} was removed from the chart, but a load balancer needs it`,
+        );
+      if (entryPoint.loadBalancer.owner === 'Service') {
+        annotateService(producer, entryPoint, service);
+        continue;
+      }
+      const nlb = createNlb(producer, entryPoint, service);
+      this.pinAddress(entryPoint.id, nlb.dnsName);
+      owned.set(entryPoint.id, nlb);
+    }
+    return owned;
+  }
+
+  private createEndpointService(
+    { name, management, tags }: Producer,
+    { network, additionalAllowedPrincipals = [] }: HostedClusterStackArgs,
+    loadBalancerArn: pulumi.Output<string>,
+    dependsOn: pulumi.Resource[],
+  ): PrivateLinkService {
+    const guestAccount = getCallerIdentityOutput({}, { parent: this, provider: network.provider }).apply(
+      ({ arn, accountId }) => `arn:${arn.split(':')[1]}:iam::${accountId}:root`,
+    );
+    const { serviceName } = new ec2.VpcEndpointService(
+      name,
+      {
+        region: management.region,
+        networkLoadBalancerArns: [loadBalancerArn],
+        // The list of principals decides who may connect.
+        acceptanceRequired: false,
+        allowedPrincipals: [guestAccount, ...additionalAllowedPrincipals],
+        tags,
+      },
+      { parent: this, provider: management.provider, dependsOn },
+    );
+    const zoneIds = subnetsFor(management, 'Private').map(({ zoneId }) => zoneId);
+    return { clusterName: this.plan.name, serviceName, region: management.region, zoneIds };
+  }
+}

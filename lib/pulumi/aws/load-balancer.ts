@@ -1,0 +1,163 @@
+import * as ec2 from '@pulumi/aws/ec2';
+import * as lb from '@pulumi/aws/lb';
+import * as pulumi from '@pulumi/pulumi';
+import { ApiObject } from 'cdk8s';
+import type { Visibility } from '../../publishing/plan-types';
+import { token } from '../bridge/tokens';
+import type { BalancedEntryPoint } from '../shared/cluster-rules';
+import { cloudName } from '../shared/names';
+import { after } from '../shared/ordering';
+import type { Tags } from '../shared/tags';
+import type { Subnet } from './guest-network';
+import type { ManagementClusterAttributes } from './management-cluster';
+import { SECURITY_GROUP_NAME } from './schemas';
+
+/** The management cluster's account, as one stack uses it. */
+export interface Producer {
+  readonly name: string;
+  readonly management: ManagementClusterAttributes;
+  readonly tags: Tags;
+  readonly parent: pulumi.Resource;
+}
+
+export interface Nlb {
+  readonly arn: pulumi.Output<string>;
+  readonly dnsName: pulumi.Output<string>;
+}
+
+const NLB_NAME = { maxLength: 32, reservedPrefixes: ['internal-'] };
+const PURPOSES: Readonly<Record<string, string>> = {
+  apiServer: 'api',
+  publicRouter: 'public',
+  privateRouter: 'private',
+};
+const ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer';
+
+export function subnetsFor({ network }: ManagementClusterAttributes, visibility: Visibility): readonly Subnet[] {
+  return (visibility === 'Public' ? network?.publicSubnets : network?.privateSubnets) ?? [];
+}
+
+const tcp = (port: number): { protocol: string; fromPort: number; toPort: number } => ({
+  protocol: 'tcp',
+  fromPort: port,
+  toPort: port,
+});
+
+function ingressRules({ visibility, loadBalancer }: BalancedEntryPoint): ec2.SecurityGroupArgs['ingress'] {
+  // Only the private link reaches an internal load balancer, and it is exempt from these rules.
+  if (visibility === 'Private') return [];
+  const ranges = loadBalancer.sourceRanges.length > 0 ? loadBalancer.sourceRanges : ['0.0.0.0/0'];
+  const cidrBlocks = ranges.filter((range) => !range.includes(':'));
+  return [{ ...tcp(loadBalancer.port), cidrBlocks }];
+}
+
+/** Creates an NLB, and adds the TargetGroupBinding that keeps the Service's pods registered with it. */
+export function createNlb(producer: Producer, entryPoint: BalancedEntryPoint, service: ApiObject): Nlb {
+  const { management, tags, parent } = producer;
+  const { id, visibility, loadBalancer } = entryPoint;
+  const { serviceName, namespace, port, containerPort } = loadBalancer;
+  const purpose = PURPOSES[id] ?? id;
+  const name = cloudName(producer.name, purpose, NLB_NAME);
+  const common = { region: management.region, tags };
+  const vpcId = management.network?.vpcId;
+  const child = { parent, provider: management.provider };
+
+  const group = new ec2.SecurityGroup(
+    cloudName(producer.name, purpose, SECURITY_GROUP_NAME),
+    {
+      ...common,
+      vpcId,
+      description: 'Load balancer of a hosted control plane',
+      ingress: ingressRules(entryPoint),
+      egress: [{ ...tcp(containerPort), cidrBlocks: ['0.0.0.0/0'] }],
+    },
+    child,
+  );
+  const nlb = new lb.LoadBalancer(
+    name,
+    {
+      ...common,
+      loadBalancerType: 'network',
+      internal: visibility === 'Private',
+      subnets: subnetsFor(management, visibility).map((subnet) => subnet.id),
+      securityGroups: [group.id],
+      // A client may arrive in a zone that has no pod.
+      enableCrossZoneLoadBalancing: true,
+      // Through a private link, clients have the addresses of other networks. Each endpoint has a group of its own.
+      ...(visibility === 'Private' && { enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: 'off' }),
+    },
+    child,
+  );
+  const targets = new lb.TargetGroup(
+    name,
+    {
+      ...common,
+      vpcId,
+      targetType: 'ip',
+      protocol: 'TCP',
+      port: containerPort,
+      healthCheck: { protocol: 'TCP', port: 'traffic-port', interval: 10, healthyThreshold: 2, unhealthyThreshold: 2 },
+      // Watches and tunnels never end by themselves: reset them, so that their clients find another pod.
+      deregistrationDelay: 30,
+      connectionTermination: true,
+    },
+    child,
+  );
+  const listener = new lb.Listener(
+    name,
+    {
+      ...common,
+      loadBalancerArn: nlb.arn,
+      protocol: 'TCP',
+      port,
+      defaultActions: [{ type: 'forward', targetGroupArn: targets.arn }],
+    },
+    { ...child, deleteBeforeReplace: true },
+  );
+
+  new ApiObject(service.chart, `TargetGroupBinding-${serviceName}`, {
+    apiVersion: 'elbv2.k8s.aws/v1beta1',
+    kind: 'TargetGroupBinding',
+    metadata: { name: serviceName, namespace },
+    spec: {
+      serviceRef: { name: serviceName, port },
+      targetGroupARN: token(after([listener], targets.arn)),
+      targetType: 'ip',
+      // The controller opens this port in the security groups of the pods' nodes.
+      networking: {
+        ingress: [
+          {
+            from: [{ securityGroup: { groupID: token(group.id) } }],
+            ports: [{ protocol: 'TCP', port: containerPort }],
+          },
+        ],
+      },
+    },
+  }).addDependency(service);
+  return { arn: after([listener], nlb.arn), dnsName: after([listener], nlb.dnsName) };
+}
+
+/** Tells the controller that will create a Service's NLB what Pulumi would have set. */
+export function annotateService(
+  { management, tags }: Producer,
+  { visibility }: BalancedEntryPoint,
+  service: ApiObject,
+): void {
+  const annotations = {
+    subnets: subnetsFor(management, visibility)
+      .map(({ id }) => token(id))
+      .join(','),
+    'additional-resource-tags': Object.entries(tags)
+      .map(([key, value]) => `${key}=${token(value)}`)
+      .join(','),
+    'inbound-sg-rules-on-private-link-traffic': visibility === 'Private' ? 'off' : '',
+  };
+  for (const [key, value] of Object.entries(annotations))
+    if (value) service.metadata.addAnnotation(`${ANNOTATION}-${key}`, value);
+}
+
+/** The ARN of the NLB behind a hostname, which is `NAME-ID.elb.REGION.amazonaws.com`. */
+export function findNlb({ management, parent }: Producer, hostname: pulumi.Output<string>): pulumi.Output<string> {
+  const name = hostname.apply((host) => host.replace(/-[^-.]+\..*$/, ''));
+  return lb.getLoadBalancerOutput({ region: management.region, name }, { parent, provider: management.provider }).arn;
+}

@@ -1,0 +1,190 @@
+import * as pulumi from '@pulumi/pulumi';
+import { ApiObject } from 'cdk8s';
+import { httpsUrl } from '../../api/addresses';
+import { valueAt } from '../../api/json';
+import type { ServiceName } from '../../api/services';
+import type { HostedClusterStatus } from '../../api/types.generated';
+import type { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
+import type { Endpoint, EntryPointId, PlannedLoadBalancer, PublishingPlan } from '../../publishing/plan-types';
+import { chartObjects, rankOf } from '../bridge/chart-objects';
+import { objectsYaml } from '../bridge/hand-over';
+import type { KubernetesObject } from '../bridge/kubernetes-object';
+import { Rollout } from '../bridge/rollout';
+import { resolveText } from '../bridge/tokens';
+import type { AnyClusterArgs, CloudCluster } from './cluster-args';
+import { typeToken } from './components';
+import { declareCluster, type DeclaredCluster } from './declare-cluster';
+import { stateOf } from './management-base';
+import type { Tags } from './tags';
+
+/** The URLs of one service. One that nobody can know yet is left out. */
+export interface ServiceUrls {
+  /** From the internet or, for a Private cluster, from a connected network. */
+  readonly externalUser?: string;
+  /** From the workers. */
+  readonly dataPlane?: string;
+}
+
+export type ClusterEndpoints = Readonly<Partial<Record<ServiceName, ServiceUrls>>>;
+
+export interface PublicRecord {
+  readonly hostname: string;
+  readonly entryPoint: EntryPointId;
+  /** An address or, for the management ingress, a name. */
+  readonly target: pulumi.Input<string>;
+}
+
+/** What a cloud has built on the edge. */
+export interface CloudEdge {
+  /** Where each entry point's public names lead: a load balancer, or the private endpoint. */
+  readonly targets: Readonly<Partial<Record<EntryPointId, pulumi.Input<string>>>>;
+  /** The HostedCluster is created after these, and deleted before them. */
+  readonly resources: readonly pulumi.Resource[];
+  /** Called for each record that Pulumi owns and whose target is known. */
+  createRecord(record: PublicRecord): pulumi.Resource;
+  readonly outputs?: pulumi.Inputs;
+}
+
+/**
+ * What `HostedClusterStack` is on every cloud. A subclass creates its addresses and load balancers, calls `applyEdge`,
+ * builds its private link on the Services, and calls `finish`.
+ */
+export abstract class ClusterBase extends pulumi.ComponentResource {
+  /** Where each service answers. Unless the wait is off, it resolves once the cluster is Available. */
+  declare readonly endpoints: pulumi.Output<ClusterEndpoints>;
+  /** The administrator's kubeconfig, as a secret. There is none with `gitOps` or `waitForAvailable: false`. */
+  declare readonly kubeconfig?: pulumi.Output<string>;
+  /** The target of each public hostname, whoever creates its record. */
+  declare readonly dnsTargets: pulumi.Output<Readonly<Record<string, string>>>;
+  /** With `gitOps`, the YAML to commit. */
+  declare readonly manifests?: pulumi.Output<string>;
+  /** With `gitOps`, the Services whose addresses the second pass needs. */
+  readonly pendingServices: string[] = [];
+
+  protected readonly chart: HostedClusterStack;
+  protected readonly plan: PublishingPlan;
+  /** The management cluster's, and the stack's own. */
+  protected readonly tags: Tags;
+  private readonly declared: DeclaredCluster;
+  private readonly rollout: Rollout;
+
+  protected constructor(
+    name: string,
+    args: AnyClusterArgs,
+    cloud: CloudCluster,
+    opts?: pulumi.ComponentResourceOptions,
+  ) {
+    const declared = declareCluster(name, args, cloud);
+    super(typeToken(cloud.module, 'HostedClusterStack'), name, {}, opts);
+    const { management, waitForAvailable = true } = args;
+    this.declared = declared;
+    this.chart = declared.chart;
+    this.plan = declared.chart.plan;
+    this.tags = { ...management.tags, ...args.tags };
+    this.rollout = new Rollout(name, { parent: this, provider: management.kubernetesProvider, waitForAvailable });
+    this.rollout.after(stateOf(management).resources);
+  }
+
+  /** Supplies one of the addresses that the cloud's `pinned` promised. Call it before `applyEdge`. */
+  protected pinAddress(id: EntryPointId, address: pulumi.Input<string>): void {
+    this.declared.slots.get(id)?.fill(address);
+  }
+
+  /** Applies all that comes before the HostedCluster, after `first`. Gives what the private link should wait for. */
+  protected applyEdge(first: readonly pulumi.Resource[] = []): pulumi.Resource[] {
+    if (this.declared.gitOps) return [...first];
+    this.rollout.after(first);
+    this.rollout.apply(chartObjects(this.chart).filter(({ rank }) => rank < rankOf('Cluster')));
+    return this.rollout.latest;
+  }
+
+  /** The resource for an object of the edge. There is none with `gitOps`. */
+  protected resourceFor(object: ApiObject): KubernetesObject | undefined {
+    return this.declared.gitOps ? undefined : this.rollout.resourceFor(object);
+  }
+
+  /** The Service that stands for a load balancer. There is none for an ingress shard that someone else made. */
+  protected serviceOf({ namespace, serviceName }: PlannedLoadBalancer): ApiObject | undefined {
+    const objects = this.chart.node.findAll().filter((child) => ApiObject.isApiObject(child));
+    return objects.find(
+      ({ kind, name, metadata }) => kind === 'Service' && name === serviceName && metadata.namespace === namespace,
+    );
+  }
+
+  /** The IP address or hostname that a Service's load balancer was given. There is none in GitOps' first pass. */
+  protected serviceAddress(loadBalancer: PlannedLoadBalancer): pulumi.Output<string> | undefined {
+    const { serviceName } = loadBalancer;
+    const { gitOps } = this.declared;
+    if (gitOps) {
+      const given = gitOps.serviceAddresses?.[serviceName];
+      if (!given && !this.pendingServices.includes(serviceName)) this.pendingServices.push(serviceName);
+      return given ? pulumi.output(given) : undefined;
+    }
+    const service = this.serviceOf(loadBalancer);
+    const resource = service && this.rollout.resourceFor(service);
+    return resource?.status.apply((status) => {
+      const { ip, hostname } = (valueAt(status, ['loadBalancer', 'ingress', 0]) ?? {}) as {
+        ip?: string;
+        hostname?: string;
+      };
+      const address = ip || hostname;
+      if (!address) throw new pulumi.ResourceError('The Service has no load balancer address', resource, true);
+      return address;
+    });
+  }
+
+  /** Creates the public records, then the HostedCluster and its NodePools. */
+  protected finish(edge: CloudEdge): void {
+    const { gitOps } = this.declared;
+    const ingressDomain = this.chart.declaration.spec.publishing?.managementIngress?.domain;
+    const targets = { managementIngress: ingressDomain && `router-default.${ingressDomain}`, ...edge.targets };
+    const records = this.plan.records.flatMap(({ name: hostname, zone, entryPoint, owner }) => {
+      const target = targets[entryPoint];
+      return zone === 'Public' && target ? [{ hostname, entryPoint, target, owner }] : [];
+    });
+    this.rollout.after([
+      ...edge.resources,
+      ...records.filter(({ owner }) => owner === 'Pulumi').map(edge.createRecord),
+    ]);
+
+    const objects = chartObjects(this.chart);
+    if (!gitOps) this.rollout.apply(objects);
+    const outputs = {
+      endpoints: this.endpointUrls(targets),
+      dnsTargets: pulumi.output(Object.fromEntries(records.map(({ hostname, target }) => [hostname, target]))),
+      kubeconfig: gitOps ? undefined : this.rollout.kubeconfigOf(this.chart.hostedCluster),
+      manifests: gitOps && objectsYaml(objects),
+    };
+    Object.assign(this, outputs);
+    this.warnOfWhatIsLeft();
+    this.registerOutputs({ ...edge.outputs, ...outputs });
+  }
+
+  private endpointUrls(targets: CloudEdge['targets']): pulumi.Output<ClusterEndpoints> {
+    const cluster = this.resourceFor(this.chart.hostedCluster);
+    const status = pulumi.output(cluster?.status) as pulumi.Output<HostedClusterStatus | undefined>;
+    const urlOf = ({ service, host, port, entryPoint }: Endpoint): pulumi.Output<string | undefined> =>
+      pulumi.all([host ? resolveText(host) : targets[entryPoint], status]).apply(([planned, live]) => {
+        const name = planned ?? (service === 'APIServer' ? live?.controlPlaneEndpoint?.host : undefined);
+        return name && port ? httpsUrl(name, port) : undefined;
+      });
+    const urls = Object.entries(this.plan.services).map(([name, { externalUser, dataPlane }]) => [
+      name,
+      { externalUser: externalUser && urlOf(externalUser), dataPlane: urlOf(dataPlane) },
+    ]);
+    return pulumi.output(Object.fromEntries(urls) as ClusterEndpoints);
+  }
+
+  private warnOfWhatIsLeft(): void {
+    const warn = (message: string): void => void pulumi.log.warn(message, this);
+    if (this.pendingServices.length > 0) {
+      const services = this.pendingServices.join(', ');
+      warn(
+        `The cloud side is not complete. Apply the manifests, set gitOps.serviceAddresses for ${services}, and update again.`,
+      );
+    }
+    const unowned = this.plan.records.filter(({ owner }) => owner === 'User').map(({ name }) => name);
+    if (unowned.length > 0)
+      warn(`Nothing here creates the DNS records of ${unowned.join(', ')}. The output dnsTargets has their targets.`);
+  }
+}

@@ -1,0 +1,61 @@
+import type { Publishing } from '../../api/types.generated';
+import type { EntryPoint, PlannedLoadBalancer, PublishingPlan } from '../../publishing/plan-types';
+import { isDeferred } from '../bridge/tokens';
+import type { ArgumentProblems } from './arguments';
+import type { AnyClusterArgs, GitOpsOptions } from './cluster-args';
+import { isWithin } from './zones';
+
+export type BalancedEntryPoint = EntryPoint & { readonly loadBalancer: PlannedLoadBalancer };
+
+/** The entry points whose load balancer is this stack's business: none, where the upstream operator builds the edge. */
+export function balancedEntryPoints(plan: PublishingPlan): BalancedEntryPoint[] {
+  return Object.values(plan.entryPoints).filter(
+    (entryPoint): entryPoint is BalancedEntryPoint =>
+      entryPoint.loadBalancer !== undefined && entryPoint.loadBalancer.owner !== 'UpstreamOperator',
+  );
+}
+
+/** Whether every hostname will resolve. */
+export function checkRecords(plan: PublishingPlan, args: AnyClusterArgs, problems: ArgumentProblems): void {
+  if (plan.operator === 'Upstream') return;
+  const { dnsOwner, edge }: Publishing = args.publishing ?? {};
+  if (edge === 'Operator')
+    problems.add('publishing.edge', 'must be Constructs: Pulumi builds on the edge before the cluster exists');
+  const zone = args.publicZone ?? args.management.publicZone;
+  const names = plan.records.filter((record) => record.zone === 'Public').map(({ name }) => name);
+  if (names.length > 0 && (dnsOwner ?? 'Pulumi') === 'Pulumi') {
+    const outside = names.filter((name) => !zone || !isWithin(name, zone.domain)).join(', ');
+    const cure = 'give a zone that does, or set publishing.dnsOwner to ExternalDNS or User';
+    if (outside)
+      problems.add('publicZone', `${zone ? `${zone.domain} does not hold` : 'no zone holds'} ${outside}: ${cure}`);
+  }
+  const guestZone = args.zones && `${plan.name}.${args.zones.baseDomain}`;
+  const dialled = Object.values(plan.services).flatMap(({ dataPlane }) => dataPlane.host ?? []);
+  const hidden = dialled.filter((host) => guestZone && isWithin(host, guestZone));
+  if (hidden.length > 0) {
+    problems.add(
+      'zones',
+      `the private zone ${guestZone} would hide ${hidden.join(', ')} from the nodes: use hostnames outside it`,
+    );
+  }
+}
+
+export function checkGitOps(
+  plan: PublishingPlan,
+  { serviceAddresses = {} }: GitOpsOptions,
+  { pullSecret }: AnyClusterArgs,
+  problems: ArgumentProblems,
+): void {
+  if (typeof pullSecret === 'string' || isDeferred(pullSecret)) {
+    problems.add('pullSecret', 'would be left out of the YAML: deliver the Secret yourself, and pass { name }');
+  }
+  const services = balancedEntryPoints(plan).flatMap(({ loadBalancer }) =>
+    loadBalancer.owner === 'Service' ? [loadBalancer.serviceName] : [],
+  );
+  for (const name of Object.keys(serviceAddresses).filter((key) => !services.includes(key))) {
+    problems.add(
+      `gitOps.serviceAddresses.${name}`,
+      `is not a LoadBalancer Service of this cluster, which has ${services.join(', ') || 'none'}`,
+    );
+  }
+}

@@ -1,0 +1,184 @@
+import * as pulumi from '@pulumi/pulumi';
+import { App } from 'cdk8s';
+import { z } from 'zod';
+import { merged } from '../../api/json';
+import * as charts from '../../constructs/management-cluster';
+import { chartObjects } from '../bridge/chart-objects';
+import { objectsYaml } from '../bridge/hand-over';
+import { Rollout } from '../bridge/rollout';
+import { tokenize } from '../bridge/tokens';
+import { type ArgumentProblems, checkArgs, providerArg } from './arguments';
+import { type CloudModule, type InAccount, providerOf, typeToken } from './components';
+import { checkPlain, declaring, functionArg, passedOn, pick } from './declaring';
+import type { Tagged, Tags } from './tags';
+
+/** What a cluster's stack reads from its management cluster, on every cloud. */
+export interface ManagementReference<PublicZone> extends InAccount, Tagged {
+  /**
+   * How Pulumi reaches the management cluster's API.
+   * @default the provider of the component that creates the object
+   */
+  readonly kubernetesProvider?: pulumi.ProviderResource;
+  /**
+   * Where Pulumi writes the records of clusters that name no zone of their own.
+   * @default none
+   */
+  readonly publicZone?: PublicZone;
+  /**
+   * Pulumi creates no Kubernetes object, but gives YAML for a GitOps tool to apply. Clusters follow this setting.
+   * @default false
+   */
+  readonly gitOps?: boolean;
+}
+
+type OperatorWithInputs<Operator> = Operator extends unknown
+  ? Omit<Operator, 'image'> & { readonly image: Operator extends { type: 'BuiltIn' } ? pulumi.Input<string> : string }
+  : never;
+
+export interface ManagementArgsOf<PublicZone>
+  extends Omit<charts.ManagementClusterProps, 'operator'>, Omit<ManagementReference<PublicZone>, 'provider'> {
+  readonly operator: OperatorWithInputs<charts.ManagementClusterProps['operator']>;
+  /**
+   * Whether to wait until the operator is ready.
+   * @default true
+   */
+  readonly waitForAvailable?: boolean;
+  /**
+   * Adjusts the cdk8s chart before it is applied.
+   * @default it is applied as it is
+   */
+  readonly customize?: (chart: charts.ManagementCluster) => void;
+}
+
+export interface ManagementAttributesOf<PublicZone>
+  extends Omit<charts.ManagementClusterAttributes, 'sharedIngress'>, ManagementReference<PublicZone> {
+  /** @default it has none */
+  readonly sharedIngress?: { readonly namespace?: string; readonly address?: pulumi.Input<string> };
+}
+
+/** One cloud's share in the arguments of `ManagementCluster` and of its `fromAttributes`. */
+export interface CloudManagement {
+  readonly module: CloudModule;
+  /** The schemas of the cloud's own arguments, `publicZone` and `tags` among them. */
+  readonly shape: z.ZodRawShape;
+  /** Runs once the arguments have that shape. */
+  check?(problems: ArgumentProblems): void;
+  /** Merged over the props of the cdk8s construct. It may hold Outputs, and the tokens of slots. */
+  overrides?(): object;
+}
+
+/** What the stacks of a management cluster need, and users should not see. */
+export interface ManagementState {
+  readonly chart: charts.IManagementCluster;
+  /** A cluster's objects are created after these, and deleted before them. */
+  readonly resources: readonly pulumi.Resource[];
+}
+
+const states = new WeakMap<object, ManagementState>();
+
+export const managementArg = z.custom(
+  (value) => states.has(value as object),
+  'must be a ManagementCluster from this entry point, or the result of its fromAttributes',
+);
+
+export function stateOf(management: object): ManagementState {
+  const state = states.get(management);
+  if (!state) throw new Error('This ManagementCluster has not finished its construction');
+  return state;
+}
+
+const OPTIONS = ['clusterNamespace', 'ingress', 'clusterDomain', 'podCIDRs', 'argoCd', 'sharedIngress'];
+const common = { kubernetesProvider: providerArg.optional(), gitOps: z.boolean().optional() };
+
+/** Checks the arguments, and gives those that are props of the cdk8s construct. */
+function checkedProps<Props>(
+  subject: string,
+  args: object,
+  cloud: CloudManagement,
+  keys: string[],
+  own: z.ZodRawShape,
+): Props {
+  checkArgs(subject, z.strictObject({ ...passedOn(keys), ...common, ...own, ...cloud.shape }), args, (problems) => {
+    const isBuiltIn = (args as Partial<charts.ManagementClusterProps>).operator?.type === 'BuiltIn';
+    const mayBeOutputs = ['sharedIngress.address', 'sharedIngress.loadBalancer', 'sharedIngress.image'];
+    checkPlain(pick(args, keys), [...mayBeOutputs, ...(isBuiltIn ? ['operator.image'] : [])], problems);
+    cloud.check?.(problems);
+  });
+  return merged(tokenize(pick(args, keys)), tokenize(cloud.overrides?.())) as Props;
+}
+
+/** `ManagementCluster.fromAttributes`. It registers nothing. */
+export function existingManagement<Attributes extends ManagementAttributesOf<unknown>>(
+  attributes: Attributes,
+  cloud: CloudManagement,
+): Attributes {
+  const subject = 'ManagementCluster.fromAttributes';
+  const own = { provider: providerArg.optional() };
+  const props = checkedProps<charts.ManagementClusterAttributes>(
+    subject,
+    attributes,
+    cloud,
+    [...OPTIONS, 'operatorType'],
+    own,
+  );
+  const management = { ...attributes };
+  states.set(management, {
+    chart: declaring(subject, () => charts.ManagementCluster.fromAttributes(props)),
+    resources: [],
+  });
+  return management;
+}
+
+/** What `ManagementCluster` is on every cloud. A subclass creates what its clusters share, then calls `finish`. */
+export abstract class ManagementBase<PublicZone>
+  extends pulumi.ComponentResource
+  implements ManagementReference<PublicZone>
+{
+  readonly provider?: pulumi.ProviderResource;
+  readonly kubernetesProvider?: pulumi.ProviderResource;
+  readonly publicZone?: PublicZone;
+  readonly tags?: Tags;
+  readonly gitOps?: boolean;
+  readonly ingress?: charts.ManagementOptions['ingress'];
+
+  protected readonly chart: charts.ManagementCluster;
+  private readonly rollout: Rollout;
+  private yaml?: pulumi.Output<string>;
+
+  protected constructor(
+    name: string,
+    args: ManagementArgsOf<PublicZone>,
+    cloud: CloudManagement,
+    opts?: pulumi.ComponentResourceOptions,
+  ) {
+    const subject = `ManagementCluster "${name}"`;
+    const own = { waitForAvailable: z.boolean().optional(), customize: functionArg.optional() };
+    const props = checkedProps<charts.ManagementClusterProps>(subject, args, cloud, [...OPTIONS, 'operator'], own);
+    const chart = declaring(subject, () => new charts.ManagementCluster(new App(), name, props));
+    args.customize?.(chart);
+    chartObjects(chart);
+    super(typeToken(cloud.module, 'ManagementCluster'), name, {}, opts);
+    this.chart = chart;
+    this.provider = providerOf(this, cloud.module);
+    this.kubernetesProvider = args.kubernetesProvider ?? providerOf(this, 'kubernetes');
+    this.publicZone = args.publicZone;
+    this.tags = args.tags;
+    this.gitOps = args.gitOps;
+    this.ingress = args.ingress;
+    const waitForAvailable = args.waitForAvailable ?? true;
+    this.rollout = new Rollout(name, { parent: this, provider: this.kubernetesProvider, waitForAvailable });
+  }
+
+  /** With `gitOps`, the YAML to commit. */
+  get manifests(): pulumi.Output<string> | undefined {
+    return this.yaml;
+  }
+
+  protected finish(outputs: pulumi.Inputs = {}): void {
+    const objects = chartObjects(this.chart);
+    if (this.gitOps) this.yaml = objectsYaml(objects);
+    else this.rollout.apply(objects);
+    states.set(this, { chart: this.chart, resources: this.rollout.latest });
+    this.registerOutputs({ ...outputs, manifests: this.yaml });
+  }
+}
