@@ -4,6 +4,12 @@ import { block, count, httpsUrlField, localReference, matching, optional, requir
 const names = z.array(text).max(32);
 const expression = z.string().min(1).max(4096);
 
+const extraKey = matching(
+  /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?\/[-a-z0-9/._~%!$&'()*+,;=:]+$/,
+  510,
+  'must be a lower-case path under a domain, such as example.com/team',
+);
+
 const htpasswd = block('HtpasswdProvider', {
   fileData: required(
     localReference,
@@ -100,7 +106,7 @@ const claimMappings = block('ClaimMappings', {
     z
       .array(
         block('ExtraMapping', {
-          key: required(text, 'A lower-case path under a domain, such as example.com/team.'),
+          key: required(extraKey, 'The name of the attribute.'),
           valueExpression: required(expression, 'A CEL expression over `claims`.'),
         }),
       )

@@ -666,7 +666,7 @@ export interface EtcdVolume {
 }
 
 export interface ExtraMapping {
-  /** A lower-case path under a domain, such as example.com/team. */
+  /** The name of the attribute. */
   readonly key: string;
   /** A CEL expression over `claims`. */
   readonly valueExpression: string;

@@ -145,6 +145,25 @@ export const AUTHENTICATION_RULES: readonly ClusterRule[] = [
     },
   },
   {
+    code: 'identity-provider-field-unused',
+    level: 'warning',
+    summary: "Each of an identity provider's settings has an effect.",
+    reads: ['configuration'],
+    *check({ spec, operator }) {
+      for (const [provider, path] of identityProviders(spec)) {
+        for (const [type, field] of Object.entries(PROVIDER_FIELDS)) {
+          if (provider.type === type || !provider[field]) continue;
+          yield { path: [...path, field], message: `${field} has no effect with the type ${provider.type}: remove it` };
+        }
+        for (const claim of ['name', 'email'] as const) {
+          if (operator === 'Upstream' || !provider.openID?.claims?.[claim]?.length) continue;
+          const message = `the built-in operator keeps no ${claim}: remove it, or list the claim under preferredUsername`;
+          yield { path: [...path, 'openID', 'claims', claim], message };
+        }
+      }
+    },
+  },
+  {
     code: 'authentication-type-mismatch',
     level: 'strict',
     summary: 'The authentication type agrees with the providers that are listed.',

@@ -44,9 +44,9 @@ test("upstream's other providers pass with its operator", () => {
   expect(ownProblems(providers({ ...google, mappingMethod: 'lookup' }), 'Upstream')).toEqual([]);
 });
 
-const REFUSED: [code: string, place: string, configuration: object][] = [
+const PROBLEMS: [code: string, place: string, configuration: object][] = [
   ['identity-provider-incomplete', 'identityProviders[1].name', providers(staff, staff)],
-  ['identity-provider-incomplete', 'identityProviders[0].openID', providers({ ...staff, type: 'OpenID' })],
+  ['identity-provider-incomplete', 'identityProviders[0].openID', providers({ name: 'sso', type: 'OpenID' })],
   ['identity-provider-incomplete', 'fileData.name', providers({ ...staff, htpasswd: { fileData: {} } })],
   [
     'identity-provider-incomplete',
@@ -67,6 +67,13 @@ const REFUSED: [code: string, place: string, configuration: object][] = [
     'openID.issuer',
     providers({ ...company, openID: { ...openID, issuer: 'http://sso.example.com' } }),
   ],
+  ['invalid-value', 'extra[0].key', mapped({ extra: [{ key: 'Team', valueExpression: 'claims.team' }] })],
+  ['identity-provider-field-unused', 'openID', providers({ ...staff, openID })],
+  [
+    'identity-provider-field-unused',
+    'claims.email',
+    providers({ ...company, openID: { ...openID, claims: { email: ['email'] } } }),
+  ],
   ['authentication-type-mismatch', 'oidcProviders', { authentication: { type: 'OIDC' } }],
   ['authentication-type-mismatch', 'authentication.type', outside({}, 'None')],
   ['authentication-type-mismatch', 'identityProviders', { ...outside(), ...providers(staff) }],
@@ -80,12 +87,12 @@ const REFUSED: [code: string, place: string, configuration: object][] = [
   ['oidc-provider-invalid', 'claimValidationRules[0]', outside({ claimValidationRules: [{ type: 'CEL' }] })],
 ];
 
-test.each(REFUSED)('%s at %s', (code, place, configuration) => {
+test.each(PROBLEMS)('%s at %s', (code, place, configuration) => {
   const problems = ownProblems(configuration);
   expect(problems.map((problem) => problem.code)).toEqual([code]);
   expect(problems[0].path.slice(-place.length)).toBe(place);
 });
 
 test('every rule has a case', () => {
-  expect(REFUSED.map(([code]) => code)).toEqual(expect.arrayContaining(AUTHENTICATION_RULES.map(({ code }) => code)));
+  expect(PROBLEMS.map(([code]) => code)).toEqual(expect.arrayContaining(AUTHENTICATION_RULES.map(({ code }) => code)));
 });
