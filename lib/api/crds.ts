@@ -43,6 +43,7 @@ const PRINTER_COLUMNS: Readonly<Record<KindName, object[]>> = {
     column('Cluster', '.spec.clusterName'),
     column('Desired', '.spec.replicas', 'integer'),
     column('Nodes', '.status.replicas', 'integer'),
+    column('Version', '.status.version'),
     statusOf('Ready'),
     { ...messageOf('Ready'), priority: 1 },
   ],

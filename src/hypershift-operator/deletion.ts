@@ -1,6 +1,9 @@
 import { CONTROL_PLANE_OPERATOR, TEARDOWN_ANNOTATION, TEARDOWN_CONDITION } from '../control-plane-operator/contract';
 import {
   ConfigMap,
+  Deployment,
+  Service,
+  StatefulSet,
   HostedControlPlane,
   Lease,
   MANAGED_BY_LABEL,
@@ -11,6 +14,7 @@ import {
   findCondition,
   inventoryName,
   kindsIn,
+  pathOf,
   type KubeObject,
 } from '../runtime';
 import { controlPlaneOperator } from './control-plane-objects';
@@ -101,13 +105,9 @@ async function removeControlPlane({
   const applied = await kindsIn(client, await client.get(ConfigMap, inventory));
   const selection = { namespace, labelSelector: `${MANAGED_BY_LABEL}=${CONTROL_PLANE_OPERATOR}`, metadataOnly: true };
   const remaining: KubeObject[] = [];
-  for (const kind of [
-    ...applied.filter(({ namespaced }) => namespaced),
-    Pod,
-    PersistentVolumeClaim,
-    Secret,
-    ConfigMap,
-  ]) {
+  const kinds = [...applied, Deployment, StatefulSet, Service, Pod, PersistentVolumeClaim, Secret, ConfigMap];
+  const distinct = new Map(kinds.filter(({ namespaced }) => namespaced).map((kind) => [pathOf(kind, {}), kind]));
+  for (const kind of distinct.values()) {
     for (const object of await client.list<KubeObject>(kind, selection)) {
       remaining.push(object);
       if (!object.metadata.deletionTimestamp) await client.delete(kind, object.metadata);

@@ -76,8 +76,8 @@ async function applyCluster(context: ClusterContext, features: readonly Manageme
   context.cluster = await setFinalizer(client, HostedCluster, context.cluster, FINALIZER, true);
   if (!live) await createNamespace(context);
 
-  // The default is distinct on one management cluster, and the same when a cluster is declared again.
-  const spec = { infraID: namespace, ...checked.spec };
+  // The default infraID is distinct on one management cluster, and the same when a cluster is declared again.
+  const spec = { infraID: namespace, clusterID: context.cluster.metadata.uid, ...checked.spec };
   const objects = [
     ...imports.copies,
     hostedControlPlane(context, spec),

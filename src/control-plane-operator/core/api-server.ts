@@ -6,7 +6,6 @@ import { ConfigMap, hostPort } from '../../runtime';
 import {
   API_SERVER,
   Mounts,
-  importedName,
   probes,
   toArgs,
   type ApiServerAddition,
@@ -18,6 +17,7 @@ import {
 import { AUDIT_POLICY } from './audit-policy';
 import { mountSigningKey } from './credentials';
 import { ETCD, ETCD_CLIENT_SERVICE, etcdMemberHost, etcdMembers } from './etcd';
+import { namedCertificates } from './named-certificates';
 import * as names from './names';
 import { guestNetworks } from './networks';
 
@@ -33,10 +33,9 @@ const additions = (cp: ControlPlane): ApiServerAddition[] =>
 function servingFlags(cp: ControlPlane, mounts: Mounts): Flags {
   const networks = guestNetworks(cp.spec);
   const { host, port } = cp.endpoint('APIServer', 'users');
-  const named = (cp.spec.configuration?.apiServer?.servingCerts?.namedCertificates ?? []).flatMap((entry, index) => {
-    if (!entry.servingCertificate?.name) return [];
-    const folder = mounts.secret(importedName(entry.servingCertificate.name), undefined, `named-${index}`);
-    return `${folder}/tls.crt,${folder}/tls.key${entry.names?.length ? `:${entry.names.join(',').toLowerCase()}` : ''}`;
+  const named = namedCertificates(cp).map(({ secret, names: served }, index) => {
+    const folder = mounts.secret(secret, undefined, `named-${index}`);
+    return `${folder}/tls.crt,${folder}/tls.key:${served.join(',')}`;
   });
   return {
     'secure-port': PORT,

@@ -1,15 +1,10 @@
 import { httpsUrl } from '../../../lib/api/addresses';
+import { nameCovers } from '../../../lib/publishing/hostnames';
 import type { Manifest } from '../../runtime';
 import { ADMIN_KUBECONFIG, API_SERVER, ROOT_CA, type Feature } from '../framework';
+import { IN_CLUSTER_NAMES, namedCertificates } from './named-certificates';
 import { ADMIN_SIGNER, API_SERVER_CERTIFICATE } from './names';
 import { guestNetworks } from './networks';
-
-const IN_CLUSTER_NAMES = [
-  'kubernetes',
-  'kubernetes.default',
-  'kubernetes.default.svc',
-  'kubernetes.default.svc.cluster.local',
-];
 
 /** All that depends on where the API is published, and so may have to wait for a load balancer. */
 export const publishedApi: Feature = {
@@ -34,6 +29,8 @@ export const publishedApi: Feature = {
         organizations: ['system:masters'],
         usages: ['client'],
         kubeconfigFor: httpsUrl(host, port),
+        kubeconfigAlsoTrusts: namedCertificates(cp).find(({ names }) => names.some((name) => nameCovers(name, host)))
+          ?.chain,
       },
     ];
   },

@@ -5,6 +5,7 @@ import type { ControlPlane } from './context';
 import type { Findings } from './findings';
 
 const KUBERNETES = ['etcd', API_SERVER, 'kube-controller-manager', 'kube-scheduler'];
+const ROUTER = 'router';
 const HISTORY_LIMIT = 20;
 
 const join = (messages: Iterable<string>): string => [...messages].join('; ');
@@ -20,6 +21,7 @@ export function summarize(cp: ControlPlane, findings: Findings, guestReached: bo
   // Once it has run, a cluster is available while its API is, and a restart of this operator changes nothing.
   const missing = (hasRunBefore(cp) ? ['etcd', API_SERVER] : KUBERNETES).filter((name) => !serves(name));
   if (!cp.secrets.get(ADMIN_KUBECONFIG)) missing.push('the kubeconfig');
+  if (cp.plan.router && !cp.deployments.get(ROUTER)?.status?.readyReplicas) missing.push('the router');
   if (missing.length === 0 && !guestReached && !isTrue(cp.hcp, 'Available')) missing.push('an answer from the API');
   const unavailable = condition('Available', false, 'WaitingForAvailable', `Waiting for ${missing.join(', ')}.`);
   cp.setCondition(missing.length > 0 ? unavailable : condition('Available', true));

@@ -56,6 +56,8 @@ export interface CertificateSpec extends CertificateRequest {
   readonly signer: string;
   /** Adds the entry `kubeconfig`, for the guest's API at this URL. */
   readonly kubeconfigFor?: string;
+  /** Certificates, as PEM, that the kubeconfig trusts beside the root CA. */
+  readonly kubeconfigAlsoTrusts?: string;
 }
 
 export type Workload = (Deployment | StatefulSet) & {

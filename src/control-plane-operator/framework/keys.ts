@@ -100,7 +100,7 @@ async function keepCertificate(cp: ControlPlane, spec: CertificateSpec): Promise
     'tls.crt': pair.cert,
     'tls.key': pair.key,
     'ca.crt': pki.trustBundle(authority),
-    ...(spec.kubeconfigFor && { kubeconfig: kubeconfig(cp, spec.kubeconfigFor, spec.commonName, pair) }),
+    ...(spec.kubeconfigFor && { kubeconfig: kubeconfig(cp, spec, pair) }),
   });
   if (canonicalJson(data) !== canonicalJson(secret?.data ?? {})) {
     const metadata = { ...metadataFor(cp, spec.name), resourceVersion: secret?.metadata.resourceVersion };
@@ -111,9 +111,12 @@ async function keepCertificate(cp: ControlPlane, spec: CertificateSpec): Promise
   if (untilRenewalMs > 0) cp.requeue(untilRenewalMs);
 }
 
-function kubeconfig(cp: ControlPlane, server: string, commonName: string, { cert, key }: pki.KeyPair): string {
+function kubeconfig(cp: ControlPlane, spec: CertificateSpec, { cert, key }: pki.KeyPair): string {
+  const { commonName, kubeconfigFor: server, kubeconfigAlsoTrusts = '' } = spec;
   const user = `${commonName}@${cp.name}`;
-  const trusted = encodeSecretData({ 'certificate-authority-data': pki.trustBundle(cp.authority(ROOT_CA)) });
+  const trusted = encodeSecretData({
+    'certificate-authority-data': pki.trustBundle(cp.authority(ROOT_CA)) + kubeconfigAlsoTrusts,
+  });
   const config = {
     apiVersion: 'v1',
     kind: 'Config',
