@@ -5,7 +5,7 @@ import { GUEST_CLIENT_SECRET } from '../framework/guest';
 import * as names from './names';
 
 /** RSA, since that is what every cloud's workload identity accepts. */
-async function signingKey(): Promise<Record<string, string>> {
+export async function signingKey(): Promise<Record<string, string>> {
   const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 2048 });
   return { key: privateKey.export({ type: 'pkcs8', format: 'pem' }).toString() };
 }
