@@ -14,6 +14,9 @@ export const TEARDOWN_CONDITION = 'CloudResourcesDestroyed';
 
 export const ADMIN_KUBECONFIG = 'admin-kubeconfig';
 
+/** A Secret of this type is for a provider's pods. The control plane operator never loads it. */
+export const CLOUD_CREDENTIALS_TYPE = `${GROUP}/cloud-credentials`;
+
 /** The copy of the cluster's pull secret. */
 export const PULL_SECRET = 'pull-secret';
 

@@ -14,7 +14,7 @@ import {
   type Connection,
   type KubeClient,
 } from '../runtime';
-import { pauseLeftMs } from './contract';
+import { CLOUD_CREDENTIALS_TYPE, pauseLeftMs } from './contract';
 import { podTrouble } from './framework/components';
 import type { ControlPlane, OperatorContext } from './framework/context';
 import type { Feature } from './framework/feature';
@@ -42,7 +42,11 @@ export async function startControlPlaneOperator(options: ControlPlaneOperatorOpt
   const scope = { namespace, signal };
   const controlPlanes = new Informer(client, HostedControlPlane, scope);
   const caches = {
-    secrets: new Informer(client, Secret, scope),
+    secrets: new Informer(client, Secret, {
+      ...scope,
+      fieldSelector: `type!=${CLOUD_CREDENTIALS_TYPE}`,
+      selectsOwnWrites: true,
+    }),
     configMaps: new Informer(client, ConfigMap, scope),
     services: new Informer(client, Service, scope),
     deployments: new Informer(client, Deployment, scope),

@@ -11,6 +11,8 @@ export interface InformerOptions<T extends KubeObject, Kept extends KubeObject> 
   signal: AbortSignal;
   /** What to keep of each object; it must keep name, namespace and resourceVersion. @default all but managedFields */
   transform?: (object: T) => Kept;
+  /** Whatever the client writes of this kind meets the selectors, so it may be shown at once. */
+  selectsOwnWrites?: boolean;
   /** Gives each object a key for `indexed`. */
   index?: (object: Kept) => string | undefined;
   /** How long one watch request lasts. One that is silent for a quarter longer is dropped for a relist. @default 60 */
@@ -117,9 +119,14 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> impleme
   }
 
   private covers({ apiVersion, kind, metadata }: KubeObject): boolean {
-    const { namespace, labelSelector, fieldSelector } = this.options;
+    const {
+      namespace,
+      labelSelector,
+      fieldSelector,
+      selectsOwnWrites = !labelSelector && !fieldSelector,
+    } = this.options;
     const sameKind = kind === this.kind.type.kind && apiVersion === this.kind.type.apiVersion;
-    return sameKind && !labelSelector && !fieldSelector && (!namespace || namespace === metadata.namespace);
+    return sameKind && selectsOwnWrites && (!namespace || namespace === metadata.namespace);
   }
 
   private async relist(): Promise<void> {

@@ -1,5 +1,6 @@
 import { core } from '../core';
 import type { Feature } from '../framework';
+import { oauth } from './oauth';
 
 /** In the order in which they are reconciled, and torn down. */
-export const FEATURES: readonly Feature[] = [...core];
+export const FEATURES: readonly Feature[] = [...core, oauth];

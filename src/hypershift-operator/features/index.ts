@@ -1,5 +1,6 @@
 import type { ManagementFeature } from '../feature';
 import { core } from '../core';
+import { oauth } from './oauth';
 
 /** In the order in which their hooks and deletion steps run. */
-export const FEATURES: readonly ManagementFeature[] = [...core];
+export const FEATURES: readonly ManagementFeature[] = [...core, oauth];
