@@ -4,7 +4,11 @@ import type { Construct } from 'constructs';
 import { CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE_LABEL } from '../api/group';
 import type { PublishingPlan } from '../publishing/plan-types';
 
-const RESTRICTED = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+// `enforce` acts on pods only; `warn` also tells whoever applies a Deployment.
+const RESTRICTED = {
+  'pod-security.kubernetes.io/enforce': 'restricted',
+  'pod-security.kubernetes.io/warn': 'restricted',
+};
 
 /** A namespace that admits only pods of the restricted Pod Security level. */
 export function addRestrictedNamespace(
