@@ -20,8 +20,8 @@ export const READ_SERVER_NAME = [
 /** A whole configuration for a proxy that passes TLS through and never ends it. */
 export function passthroughConfig(globals: readonly string[], sections: readonly string[]): string {
   return [
-    // Without `no strict-limits`, a node with a low limit on open files could not start the proxy at all.
-    section('global', ['maxconn 20000', 'no strict-limits', 'log stdout format raw local0 notice', ...globals]),
+    // Room for 20,000 connections. A fixed maxconn would keep the proxy from starting where open files are scarcer.
+    section('global', ['fd-hard-limit 41000', 'log stdout format raw local0 notice', ...globals]),
     section('defaults', [
       'mode tcp',
       'log global',

@@ -11,7 +11,7 @@ import { describeWithTestData } from '../../support/test-data';
 import type { Trial } from './trial';
 
 async function runTrials(trials: Trial[]): Promise<(string | null)[][]> {
-  const namespaces = ['--map-root-user', '--net', '--mount', '--pid', '--fork', '--kill-child'];
+  const namespaces = ['--map-root-user', '--net', '--mount', '--pid', '--mount-proc', '--fork', '--kill-child'];
   const env = { PATH: `${dirname(program('haproxy'))}:${dirname(program('ip'))}:${process.env.PATH}` };
   const command = [process.execPath, '--import', 'tsx', require.resolve('./trial.ts')];
   return JSON.parse(await run('unshare', [...namespaces, ...command], { input: JSON.stringify(trials), env }));
@@ -42,7 +42,7 @@ function routerTrial(objects: any[]) {
   const dnsName = (name: string) => `${name}.clusters-example.svc.cluster.local`;
   const backends = Object.values(SERVICES).map((name, index) => ({
     name: dnsName(name),
-    address: `127.0.1.${index + 1}`,
+    address: `10.0.1.${index + 1}`,
     port: portOf(name).port,
   }));
   const listeners = Object.entries({ Public: portOf('router'), Private: portOf('private-router') }).filter(
@@ -87,7 +87,7 @@ describeWithPrograms(
     const chart = Testing.chart();
     const hosts = [{ hostname: 'a.example.com', serviceName: 'web', port: 9000 }];
     new HcpRouter(chart, 'router', { namespace: 'demo', clusterDomain: 'k8s.test', publicListener: { hosts } });
-    const backends = [{ name: 'web.demo.svc.k8s.test', address: '127.0.1.1', port: 9000 }];
+    const backends = [{ name: 'web.demo.svc.k8s.test', address: '10.0.1.1', port: 9000 }];
     const trial = {
       ...containerOf(chart.toJson()),
       backends,
@@ -99,35 +99,35 @@ describeWithPrograms(
 
   test('as the shared ingress, holds each name to its own allow list and refuses the rest', async () => {
     const hosts = [
-      { hostname: 'open.example.com', address: '127.0.1.1', port: 6443 },
+      { hostname: 'open.example.com', address: '10.0.1.1', port: 6443 },
       {
         hostname: 'four.example.com',
-        address: '127.0.1.2',
+        address: '10.0.1.2',
         port: 443,
-        allowedCIDRBlocks: ['127.8.0.0/14', '127.99.0.1/32'],
+        allowedCIDRBlocks: ['10.8.0.0/14', '10.99.0.1/32'],
       },
-      { hostname: 'six.example.com', address: '::1', port: 8091, allowedCIDRBlocks: ['fd00:0:0:8::/61'] },
-      { hostname: 'any4.example.com', address: '127.0.1.4', port: 443, allowedCIDRBlocks: ['0.0.0.0/0'] },
+      { hostname: 'six.example.com', address: 'fd00::6', port: 8091, allowedCIDRBlocks: ['fd00:0:0:8::/61'] },
+      { hostname: 'any4.example.com', address: '10.0.1.4', port: 443, allowedCIDRBlocks: ['0.0.0.0/0'] },
     ];
     const chart = Testing.chart();
     new SharedIngress(chart, 'ingress', { hosts });
     const cases: [string | undefined, string, boolean][] = [
-      ['OPEN.example.com', '127.0.0.1', true],
+      ['OPEN.example.com', '10.0.0.1', true],
       ['open.example.com', 'fd00::1', true],
-      ['four.example.com', '127.8.0.1', true],
-      ['four.example.com', '127.11.255.254', true],
-      ['four.example.com', '127.12.0.1', false],
-      ['four.example.com', '127.7.255.254', false],
-      ['four.example.com', '127.99.0.1', true],
-      ['four.example.com', '127.99.0.2', false],
+      ['four.example.com', '10.8.0.1', true],
+      ['four.example.com', '10.11.255.254', true],
+      ['four.example.com', '10.12.0.1', false],
+      ['four.example.com', '10.7.255.254', false],
+      ['four.example.com', '10.99.0.1', true],
+      ['four.example.com', '10.99.0.2', false],
       ['six.example.com', 'fd00:0:0:f::1', true],
       ['six.example.com', 'fd00:0:0:10::1', false],
-      ['six.example.com', '127.8.0.1', false],
-      ['any4.example.com', '127.1.2.3', true],
+      ['six.example.com', '10.8.0.1', false],
+      ['any4.example.com', '10.1.2.3', true],
       ['any4.example.com', 'fd00::1', false],
-      ['open.example.com.other.com', '127.0.0.1', false],
-      ['unknown.example.com', '127.0.0.1', false],
-      [undefined, '127.0.0.1', false],
+      ['open.example.com.other.com', '10.0.0.1', false],
+      ['unknown.example.com', '10.0.0.1', false],
+      [undefined, '10.0.0.1', false],
     ];
     const backends = hosts.map((host) => ({ ...host, name: host.hostname }));
     const [answers] = await runTrials([

@@ -19,6 +19,8 @@ export interface Trial {
   lateDns?: boolean;
 }
 
+const POD = { IPv4: '192.0.2.2', IPv6: '2001:db8::2' };
+
 const sh = (script: string) => execFileSync('sh', ['-ec', script], { stdio: ['ignore', 'ignore', 'inherit'] });
 let records: Trial['backends'] = [];
 
@@ -35,12 +37,12 @@ function startDns() {
     const header = [query[0], query[1], 0x81, record ? 0x80 : 0x83, 0, 1, 0, answers.length, 0, 0, 0, 0];
     socket.send(Buffer.from([...header, ...query.subarray(12, end + 5), ...answers.flat()]), peer.port, peer.address);
   });
-  return once(socket.bind(53, '127.0.0.53').unref(), 'listening');
+  return once(socket.bind(53, '10.0.0.53').unref(), 'listening');
 }
 
-function probe({ port, servername, from = '127.0.0.1' }: Trial['probes'][number]) {
+function probe({ port, servername, from = '10.0.0.1' }: Trial['probes'][number]) {
   const options = {
-    host: from.includes(':') ? '::1' : '127.0.0.1',
+    host: from.includes(':') ? POD.IPv6 : POD.IPv4,
     localAddress: from,
     port,
     servername,
@@ -61,7 +63,7 @@ async function until(what: string, check: () => Promise<unknown>) {
   }
 }
 
-async function run({ command: [program, ...args], files, backends, probes, lateDns }: Trial) {
+async function run({ command, files, backends, probes, lateDns }: Trial) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
@@ -72,8 +74,8 @@ async function run({ command: [program, ...args], files, backends, probes, lateD
   );
   await Promise.all(servers.map((server) => once(server, 'listening')));
   records = lateDns ? [] : backends;
-  const haproxy = spawn(program, args, { stdio: ['ignore', 'ignore', 'inherit'] });
-  await until('HAProxy', async () => (await fetch('http://127.0.0.1:9444/haproxy_ready')).ok);
+  const haproxy = spawn('nsenter', ['--net=/var/lib/pod', ...command], { stdio: ['ignore', 'ignore', 'inherit'] });
+  await until('HAProxy', async () => (await fetch(`http://${POD.IPv4}:9444/haproxy_ready`)).ok);
   records = backends;
   if (lateDns) await until('the backend', () => probe(probes[0]));
   const answers = await Promise.all(probes.map(probe));
@@ -84,9 +86,15 @@ async function run({ command: [program, ...args], files, backends, probes, lateD
 
 async function main() {
   const trials: Trial[] = JSON.parse(readFileSync(0, 'utf8'));
-  sh(`ip link set lo up; ip -6 route add local fd00::/16 dev lo; echo 1 >/proc/sys/net/ipv6/ip_nonlocal_bind
-      mount -t tmpfs none /var/lib; mount -t tmpfs none /usr/local/etc
-      echo 'nameserver 127.0.0.53' >/var/lib/resolv.conf; mount --bind /var/lib/resolv.conf /etc/resolv.conf
+  sh(`mount -t tmpfs none /var/lib; mount -t tmpfs none /usr/local/etc
+      ip link set lo up; ip route add local 10.0.0.0/8 dev lo; ip route add local fd00::/16 dev lo
+      echo 1 >/proc/sys/net/ipv6/ip_nonlocal_bind
+      touch /var/lib/pod; unshare --net=/var/lib/pod true; pod='nsenter --net=/var/lib/pod ip'
+      ip link add outer type veth peer name inner netns /var/lib/pod; ip link set outer up; $pod link set inner up
+      ip address add 192.0.2.1/24 dev outer; ip address add 2001:db8::1/64 dev outer nodad
+      $pod address add ${POD.IPv4}/24 dev inner; $pod address add ${POD.IPv6}/64 dev inner nodad
+      $pod route add default via 192.0.2.1; $pod route add default via 2001:db8::1
+      echo 'nameserver 10.0.0.53' >/var/lib/resolv.conf; mount --bind /var/lib/resolv.conf /etc/resolv.conf
       openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout - >/var/lib/tls.pem 2>/dev/null`);
   await startDns();
   const results = [];
