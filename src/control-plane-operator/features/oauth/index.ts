@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, X509Certificate } from 'node:crypto';
 import type { OidcProvider } from '../../../../lib/api/types.generated';
 import { parseGroups, parseUsers } from '../../../oauth-server/identity/htpasswd-file';
 import { CALLBACK_PATH, CLIENT_ID } from '../../../oauth-server/settings';
@@ -31,6 +31,14 @@ function outsideCa({ configMaps }: ControlPlane, { issuer }: OidcProvider): stri
   if (!name) return undefined;
   const bundle = configMaps.get(importedName(name))?.data?.[KEYS.issuerCa];
   if (!bundle) throw new Waiting(`waiting for ${KEYS.issuerCa} in the ConfigMap ${name}`);
+  try {
+    // The API server would not start with it.
+    new X509Certificate(bundle);
+  } catch {
+    throw new Error(
+      `${KEYS.issuerCa} in the ConfigMap ${name} is not a certificate: put the issuer's CAs there, in PEM.`,
+    );
+  }
   return bundle;
 }
 
