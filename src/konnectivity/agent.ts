@@ -20,6 +20,8 @@ export interface AgentOptions {
 
 const CONNECT_TIMEOUT_MS = 15_000;
 const DIAL_TIMEOUT_MS = 5_000;
+/** Sooner than a ping may, this finds out that a NAT gateway has forgotten the connection. */
+const TCP_KEEPALIVE_MS = 10_000;
 const RETRY_MS = { first: 200, longest: 5_000 };
 /** During a rollout there are more servers than any of them reports, so the agent never quite stops looking. */
 const DISCOVERY_MS = 60_000;
@@ -80,7 +82,7 @@ export class Agent {
 
   private async connect(): Promise<void> {
     const { id, identifiers, server, credentials, keepalive, log } = this.options;
-    const socket = dialServer(server, credentials, 'h2');
+    const socket = dialServer(server, credentials, 'h2').setKeepAlive(true, TCP_KEEPALIVE_MS);
     const session = connectHttp2('https://konnectivity', { ...SESSION_OPTIONS, createConnection: () => socket });
     this.connecting = session;
     // The stream reports the same error.
@@ -133,7 +135,7 @@ export class Agent {
     const target = parseAddress(address);
     if (!target || protocol !== 'tcp') return fail(new Error(`cannot dial ${protocol} ${address}`));
 
-    const socket = connect({ ...target, noDelay: true, keepAlive: true, keepAliveInitialDelay: 15_000 });
+    const socket = connect({ ...target, noDelay: true, keepAlive: true, keepAliveInitialDelay: TCP_KEEPALIVE_MS });
     const timer = setTimeout(() => socket.destroy(new Error(`connecting to ${address} timed out`)), DIAL_TIMEOUT_MS);
     socket.once('error', fail).once('close', () => clearTimeout(timer));
     socket.once('connect', () => {

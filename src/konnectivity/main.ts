@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { parseArgs } from 'node:util';
-import pino from 'pino';
+import { log } from '../runtime/log';
 import { type Address, parseAddress } from './address';
 import { Agent } from './agent';
 import { startHop } from './api-server-hop';
@@ -19,7 +20,7 @@ const USAGE = `usage: konnectivity COMMAND FLAG...
 /** How long a stopping agent lets open connections finish. */
 const DRAIN_MS = 10_000;
 
-const log = pino({ base: undefined, level: process.env.LOG_LEVEL ?? 'info' });
+log.level = process.env.LOG_LEVEL ?? 'info';
 
 class UsageError extends Error {}
 
@@ -63,6 +64,7 @@ class Flags {
 }
 
 async function server(flags: Flags): Promise<void> {
+  const apiServer = flags.optional('api-server') ? flags.address('api-server') : undefined;
   const { port } = await startServer({
     id: flags.optional('server-id') ?? randomUUID(),
     count: flags.optional('server-count') ? flags.number('server-count') : 1,
@@ -73,15 +75,24 @@ async function server(flags: Flags): Promise<void> {
       cert: flags.text('cluster-cert'),
       key: flags.text('cluster-key'),
     },
-    apiServer: flags.optional('api-server') ? flags.address('api-server') : undefined,
+    apiServer,
     keepalive: DEFAULT_KEEPALIVE,
     log,
   });
   if (flags.optional('health-port')) {
     createServer((_request, response) => response.end('ok')).listen(flags.number('health-port'));
   }
-  process.once('SIGTERM', () => process.exit());
+  process.once('SIGTERM', () => (apiServer ? exitAfter(apiServer) : process.exit()));
   log.info({ port }, 'listening');
+}
+
+/** A stopping API server serves for a while yet, and needs its tunnel until then. */
+function exitAfter(apiServer: Address): void {
+  const probe = connect(apiServer).once('error', () => process.exit());
+  probe.once('connect', () => {
+    probe.destroy();
+    setTimeout(exitAfter, 1_000, apiServer);
+  });
 }
 
 async function agent(flags: Flags): Promise<void> {
