@@ -1,0 +1,48 @@
+import { ConfigMap, type Manifest, ServiceAccount } from '../../../../runtime';
+import type { Address } from '../../../framework/context';
+import { clusterRoleBinding, fromField, inSystem, onEveryNode } from './objects';
+
+const NAME = 'kube-proxy';
+
+export function kubeProxy(image: string, apiServer: Address, podRanges: readonly string[]): Manifest[] {
+  const config = {
+    apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
+    kind: 'KubeProxyConfiguration',
+    mode: 'iptables',
+    clusterCIDR: podRanges.join(','),
+  };
+  return [
+    { ...ServiceAccount.type, metadata: inSystem(NAME) },
+    clusterRoleBinding(NAME, 'system:node-proxier', { kind: 'ServiceAccount', ...inSystem(NAME) }),
+    // kube-proxy restarts by itself when this changes.
+    { ...ConfigMap.type, metadata: inSystem(NAME), data: { 'config.json': JSON.stringify(config, undefined, 2) } },
+    onEveryNode(NAME, {
+      serviceAccountName: NAME,
+      containers: [
+        {
+          name: NAME,
+          image,
+          command: [NAME, '--config=/etc/kube-proxy/config.json', '--hostname-override=$(NODE_NAME)'],
+          env: [
+            fromField('NODE_NAME', 'spec.nodeName'),
+            // The in-cluster address works only once kube-proxy does.
+            { name: 'KUBERNETES_SERVICE_HOST', value: apiServer.host },
+            { name: 'KUBERNETES_SERVICE_PORT', value: String(apiServer.port) },
+          ],
+          resources: { requests: { cpu: '20m', memory: '64Mi' } },
+          securityContext: { privileged: true },
+          volumeMounts: [
+            { name: 'config', mountPath: '/etc/kube-proxy', readOnly: true },
+            { name: 'iptables-lock', mountPath: '/run/xtables.lock' },
+            { name: 'modules', mountPath: '/lib/modules', readOnly: true },
+          ],
+        },
+      ],
+      volumes: [
+        { name: 'config', configMap: { name: NAME } },
+        { name: 'iptables-lock', hostPath: { path: '/run/xtables.lock', type: 'FileOrCreate' } },
+        { name: 'modules', hostPath: { path: '/lib/modules' } },
+      ],
+    }),
+  ];
+}

@@ -1,0 +1,55 @@
+import type { Manifest } from '../../../../runtime';
+import { isRecord } from '../../../../runtime/hash';
+import { yamlDocuments } from '../../../../runtime/yaml-documents';
+
+/** What other objects may need to exist first. */
+const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
+
+/** The same for any version of an object's kind. */
+export function identityOf({ apiVersion, kind, metadata }: Manifest): string {
+  const type = [kind, ...apiVersion.split('/').slice(0, -1)].join('.');
+  return `${type} ${[metadata.namespace, metadata.name].filter(Boolean).join('/')}`;
+}
+
+/** The objects in every entry of the ConfigMaps. Throws, naming the place, rather than leave any out. */
+export function readManifests(sources: readonly { name: string; data: Record<string, string> }[]): Manifest[] {
+  const places = new Map<string, string>();
+  const objects: Manifest[] = [];
+  for (const { name, data } of sources) {
+    for (const key of Object.keys(data).sort()) {
+      const place = `ConfigMap ${name}, key ${key}`;
+      for (const object of objectsIn(data, key, place)) {
+        const earlier = places.get(identityOf(object));
+        if (earlier) throw new Error(`${place}: ${identityOf(object)} is also in ${earlier}. Remove one of them.`);
+        places.set(identityOf(object), place);
+        objects.push(object);
+      }
+    }
+  }
+  const rank = ({ kind }: Manifest): number => (FIRST_KINDS.includes(kind) ? 0 : 1);
+  return objects.sort((a, b) => rank(a) - rank(b));
+}
+
+/** A network plugin is a lot of YAML to read in every pass. A cache keeps the same object until the ConfigMap changes. */
+const parsed = new WeakMap<object, Map<string, Manifest[]>>();
+
+function objectsIn(data: Record<string, string>, key: string, place: string): Manifest[] {
+  const known = parsed.get(data) ?? new Map<string, Manifest[]>();
+  const objects = known.get(key) ?? yamlDocuments(data[key] ?? '', place).flatMap(flatten);
+  parsed.set(data, known.set(key, objects));
+  return objects;
+}
+
+function flatten({ value, place }: { value: unknown; place: string }): Manifest[] {
+  const { apiVersion, kind, metadata, items } = isRecord(value) ? value : ({} as Record<string, unknown>);
+  if (kind === 'List' && Array.isArray(items)) return items.flatMap((item: unknown) => flatten({ value: item, place }));
+  if (
+    typeof apiVersion !== 'string' ||
+    typeof kind !== 'string' ||
+    !isRecord(metadata) ||
+    typeof metadata.name !== 'string'
+  ) {
+    throw new Error(`${place}: a Kubernetes object needs apiVersion, kind and metadata.name.`);
+  }
+  return [value as Manifest];
+}

@@ -1,0 +1,93 @@
+import { IGNITION_PORT } from '../../../ignition-server/token-secret';
+import { condition, hostPort } from '../../../runtime';
+import {
+  type Component,
+  type Feature,
+  Mounts,
+  programContainer,
+  ROOT_CA,
+  runProgramProbes,
+  Waiting,
+} from '../../framework';
+import { clusterRoleBinding } from './guest/objects';
+import { nodeCluster } from './node-cluster';
+import { BOOTSTRAP_GROUP } from './nodes/bootstrap-tokens';
+import { runNodePools } from './nodes/pools';
+import { IGNITION_SERVER, serverIdentity } from './nodes/server-access';
+
+const CERTIFICATE = `${IGNITION_SERVER}-serving`;
+
+const server: Component = {
+  name: IGNITION_SERVER,
+  dependsOn: [],
+  objects: () => serverIdentity,
+  pod({ image, namespace }) {
+    const mounts = new Mounts();
+    const env = [
+      { name: 'POD_NAMESPACE', value: namespace },
+      { name: 'TLS_CERT_FILE', value: mounts.secret(CERTIFICATE, 'tls.crt') },
+      { name: 'TLS_KEY_FILE', value: mounts.secret(CERTIFICATE, 'tls.key') },
+    ];
+    const ports = [{ name: 'https', containerPort: IGNITION_PORT }];
+    return {
+      serviceAccountName: IGNITION_SERVER,
+      containers: [
+        {
+          ...programContainer(image, IGNITION_SERVER),
+          ...runProgramProbes,
+          env,
+          ports,
+          volumeMounts: mounts.volumeMounts,
+        },
+      ],
+      volumes: mounts.volumes,
+    };
+  },
+};
+
+/** All that turns a machine into a node: the Ignition server, each pool's user data, and kubelets' certificates. */
+export const ignition: Feature = {
+  name: 'ignition',
+  components: [server],
+
+  certificates: (cp) => [
+    {
+      name: CERTIFICATE,
+      signer: ROOT_CA,
+      commonName: IGNITION_SERVER,
+      usages: ['server'],
+      hosts: cp.hostsOf('Ignition'),
+    },
+  ],
+
+  apiServer: () => ({ flags: { 'enable-bootstrap-token-auth': true } }),
+
+  // This lets a machine ask. The roles that would have the controller manager approve it unchecked are not bound.
+  guestManifests: () => [
+    clusterRoleBinding('node-pool-bootstrap', 'system:node-bootstrapper', { kind: 'Group', name: BOOTSTRAP_GROUP }),
+  ],
+
+  reconcile(cp) {
+    const available = cp.components.get(IGNITION_SERVER)?.available ?? false;
+    cp.setCondition(condition('IgnitionEndpointAvailable', available, available ? undefined : 'WaitingForAvailable'));
+    const { host, port } = cp.endpoint('Ignition', 'nodes');
+    cp.status.ignitionEndpoint = port === 443 && !host.includes(':') ? host : hostPort(host, port);
+  },
+
+  startInGuest(context) {
+    const requeue = runNodePools({
+      ...context,
+      cluster() {
+        const cp = context.current();
+        try {
+          return cp && nodeCluster(cp);
+        } catch (error) {
+          // What is awaited starts another pass when it comes.
+          if (error instanceof Waiting) return undefined;
+          throw error;
+        }
+      },
+    });
+    context.onPass(requeue);
+  },
+};

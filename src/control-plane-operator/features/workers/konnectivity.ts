@@ -1,0 +1,151 @@
+import { ConfigMap, type Container, hostPort, type Manifest, Secret } from '../../../runtime';
+import { guestNetworks } from '../../core/networks';
+import {
+  type ControlPlane,
+  type Feature,
+  type Flags,
+  Mounts,
+  programContainer,
+  toArgs,
+  Waiting,
+} from '../../framework';
+import { fromField, inSystem, onEveryNode, UNPRIVILEGED } from './guest/objects';
+
+/** Signs both ends of the tunnel, and nothing else. */
+const SIGNER = 'konnectivity-signer';
+const SERVER = 'konnectivity-server';
+const AGENT = 'konnectivity-agent';
+const HOP = 'kube-apiserver-proxy';
+
+/** What this feature keeps in the guest's kube-system namespace. */
+export const TUNNEL_NAMES = [AGENT, HOP];
+
+const EGRESS_CONFIG = 'kube-apiserver-egress';
+const SOCKET_MOUNT = { name: 'konnectivity-socket', mountPath: '/run/konnectivity' };
+const SOCKET = `${SOCKET_MOUNT.mountPath}/socket`;
+const AGENT_PORT = 8091;
+const HEALTH_PORT = 2041;
+
+const egressConfig: Manifest = {
+  ...ConfigMap.type,
+  metadata: { name: EGRESS_CONFIG },
+  data: {
+    'config.json': JSON.stringify({
+      apiVersion: 'apiserver.k8s.io/v1beta1',
+      kind: 'EgressSelectorConfiguration',
+      // `cluster` is kubelets, webhooks and aggregated APIs.
+      egressSelections: [
+        { name: 'cluster', connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: SOCKET } } } },
+      ],
+    }),
+  },
+};
+
+function program({ image }: ControlPlane, name: string, command: string, flags: Flags): Container {
+  return { ...programContainer(image, 'konnectivity'), name, args: [command, ...toArgs(flags)] };
+}
+
+/** The tunnel through which the API server reaches into its guest, and the hop by which pods reach the API server. */
+export const konnectivity: Feature = {
+  name: 'konnectivity',
+  authorities: [{ name: SIGNER }],
+
+  certificates: (cp) => [
+    { name: SERVER, signer: SIGNER, commonName: SERVER, usages: ['server'], hosts: cp.hostsOf('Konnectivity') },
+    { name: AGENT, signer: SIGNER, commonName: AGENT, usages: ['client'] },
+  ],
+
+  apiServer(cp) {
+    const [own, apiServers] = [new Mounts(), new Mounts()];
+    const server = program(cp, SERVER, 'server', {
+      'uds-name': SOCKET,
+      'agent-port': AGENT_PORT,
+      'health-port': HEALTH_PORT,
+      'cluster-ca-cert': own.secret(SERVER, 'ca.crt'),
+      'cluster-cert': own.secret(SERVER, 'tls.crt'),
+      'cluster-key': own.secret(SERVER, 'tls.key'),
+      'api-server': '127.0.0.1:6443',
+    });
+    return {
+      flags: {
+        'egress-selector-config-file': apiServers.configMap(EGRESS_CONFIG, 'config.json'),
+        // Agents may not be able to resolve a node's name.
+        'kubelet-preferred-address-types': 'InternalIP,ExternalIP,Hostname',
+      },
+      volumes: [...own.volumes, ...apiServers.volumes, { name: SOCKET_MOUNT.name, emptyDir: {} }],
+      volumeMounts: [...apiServers.volumeMounts, SOCKET_MOUNT],
+      sidecars: [
+        {
+          ...server,
+          ports: [{ name: 'konnectivity', containerPort: AGENT_PORT }],
+          volumeMounts: [...own.volumeMounts, SOCKET_MOUNT],
+          livenessProbe: {
+            httpGet: { path: '/healthz', port: HEALTH_PORT },
+            initialDelaySeconds: 60,
+            periodSeconds: 30,
+            timeoutSeconds: 10,
+          },
+        },
+      ],
+      objects: [egressConfig],
+    };
+  },
+
+  adjust({ spec }) {
+    spec.template.spec.containers.find(({ name }) => name === SERVER)?.args?.push(`--server-count=${spec.replicas}`);
+  },
+
+  guestManifests(cp) {
+    const data = cp.secrets.get(AGENT)?.data;
+    if (!data) throw new Waiting(`waiting for the Secret ${AGENT}`);
+    const { host, port } = cp.endpoint('Konnectivity', 'nodes');
+    const agent = onNodes(cp, AGENT, 'agent', (credentials) => ({
+      'proxy-server-host': host,
+      'proxy-server-port': port,
+      'agent-id': '$(NODE_NAME)',
+      'agent-identifiers': 'host=$(NODE_ADDRESS)&default-route=true',
+      ...credentials(),
+    }));
+
+    const { advertiseAddress, advertisePort } = guestNetworks(cp.spec);
+    const entryPoint = cp.plan.services.APIServer?.dataPlane.entryPoint;
+    const isRoutedByName = entryPoint !== undefined && cp.plan.entryPoints[entryPoint]?.proxy !== undefined;
+    const target = cp.endpoint(isRoutedByName ? 'Konnectivity' : 'APIServer', 'nodes');
+    const hop = onNodes(cp, HOP, 'hop', (credentials) => ({
+      listen: hostPort(advertiseAddress, advertisePort),
+      target: hostPort(target.host, target.port),
+      ...(isRoutedByName && credentials()),
+    }));
+    return [{ ...Secret.type, metadata: inSystem(AGENT), data }, agent, hop];
+  },
+};
+
+/** Both programs read their certificate again for each connection, so a renewal restarts neither. */
+function onNodes(
+  cp: ControlPlane,
+  name: string,
+  command: string,
+  flags: (credentials: () => Flags) => Flags,
+): Manifest {
+  const mounts = new Mounts();
+  const credentials = (): Flags => ({
+    'ca-cert': mounts.secret(AGENT, 'ca.crt'),
+    'agent-cert': mounts.secret(AGENT, 'tls.crt'),
+    'agent-key': mounts.secret(AGENT, 'tls.key'),
+  });
+  const container = program(cp, name, command, flags(credentials));
+  return onEveryNode(name, {
+    automountServiceAccountToken: false,
+    securityContext: { fsGroup: UNPRIVILEGED?.runAsUser },
+    containers: [
+      {
+        ...container,
+        imagePullPolicy: 'IfNotPresent',
+        env: [fromField('NODE_NAME', 'spec.nodeName'), fromField('NODE_ADDRESS', 'status.hostIP')],
+        securityContext: UNPRIVILEGED,
+        volumeMounts: mounts.volumeMounts,
+      },
+    ],
+    volumes: mounts.volumes,
+  });
+}

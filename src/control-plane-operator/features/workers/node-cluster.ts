@@ -1,0 +1,47 @@
+import { formatAddress, httpsUrl, parseCidr } from '../../../../lib/api/addresses';
+import { componentImage } from '../../../../lib/api/releases';
+import { secretValue } from '../../../runtime';
+import { KUBELET_CLIENT_SIGNER } from '../../core/names';
+import { guestNetworks } from '../../core/networks';
+import { type ControlPlane, importedName, PULL_SECRET, ROOT_CA, Waiting } from '../../framework';
+import type { NodeCluster } from './payload';
+
+function awaited(name: string, value: string | undefined): string {
+  if (value === undefined) throw new Waiting(`waiting for ${name}`);
+  return value;
+}
+
+/** By custom, the tenth address of the first service range. */
+export function dnsAddress({ spec }: ControlPlane): string {
+  const range = parseCidr(guestNetworks(spec).services[0] ?? '');
+  if (!range || range.first + 10n >= range.last) {
+    throw new Error(
+      'spec.networking.serviceNetwork[0] has no room for the DNS Service: it needs at least 16 addresses.',
+    );
+  }
+  return formatAddress(range.family, range.first + 10n);
+}
+
+/** Throws `Waiting` rather than describe a cluster with a part missing. */
+export function nodeCluster(cp: ControlPlane): NodeCluster {
+  const { spec } = cp;
+  const secret = (name: string, key: string): string => awaited(name, secretValue(cp.secrets.get(name), key));
+  const configMap = (name: string, key: string): string => awaited(name, cp.configMaps.get(name)?.data?.[key]);
+  const imported = (reference: { name?: string } | undefined, read: typeof secret, key: string): string | undefined =>
+    reference?.name ? read(importedName(reference.name), key) : undefined;
+  const [apiServer, ignition] = [cp.endpoint('APIServer', 'nodes'), cp.endpoint('Ignition', 'nodes')];
+  const networks = guestNetworks(spec);
+  return {
+    apiServerUrl: httpsUrl(apiServer.host, apiServer.port),
+    ignitionUrl: httpsUrl(ignition.host, ignition.port),
+    rootCa: configMap(ROOT_CA, 'ca.crt'),
+    kubeletClientCa: configMap(KUBELET_CLIENT_SIGNER, 'ca.crt'),
+    advertiseAddress: networks.advertiseAddress,
+    dnsAddress: dnsAddress(cp),
+    ipv6: networks.pods.some(({ cidr }) => cidr.includes(':')),
+    pauseImage: componentImage(spec, 'pause'),
+    sshKeys: imported(spec.sshKey, secret, 'id_rsa.pub'),
+    trustBundle: imported(spec.additionalTrustBundle, configMap, 'ca-bundle.crt'),
+    pullSecret: spec.pullSecret?.name ? secret(PULL_SECRET, '.dockerconfigjson') : undefined,
+  };
+}

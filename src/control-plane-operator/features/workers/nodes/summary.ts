@@ -1,0 +1,64 @@
+import { GROUP } from '../../../../../lib/api/group';
+import { NODE_POOL_LABEL } from '../../../../node-pools/definition';
+import {
+  type Cache,
+  canonicalJson,
+  Informer,
+  isTrue,
+  type KubeClient,
+  type KubeObject,
+  Node,
+} from '../../../../runtime';
+
+/** On a node: the keys of the labels that came from its pool, so that one which the pool drops can be removed. */
+export const POOL_LABELS_ANNOTATION = `${GROUP}/pool-labels`;
+
+/** All that is kept of a guest's node. */
+export interface NodeSummary extends KubeObject {
+  facts: {
+    pool?: string;
+    ready: boolean;
+    version: string;
+    addresses: string[];
+    labels: Record<string, string>;
+    poolLabels: string;
+  };
+}
+
+function summarize(node: Node): NodeSummary {
+  const { name, resourceVersion, creationTimestamp, labels = {}, annotations } = node.metadata;
+  return {
+    ...Node.type,
+    metadata: { name, resourceVersion, creationTimestamp },
+    facts: {
+      pool: labels[NODE_POOL_LABEL],
+      ready: isTrue(node, 'Ready'),
+      version: node.status?.nodeInfo?.kubeletVersion.replace(/^v/, '') ?? '',
+      addresses: node.status?.addresses?.map(({ address }) => address) ?? [],
+      labels,
+      poolLabels: annotations?.[POOL_LABELS_ANNOTATION] ?? '',
+    },
+  };
+}
+
+/** The guest's nodes, indexed by pool. */
+export function watchNodes(guest: KubeClient, signal: AbortSignal): Cache<NodeSummary> {
+  return new Informer(guest, Node, { signal, transform: summarize, index: ({ facts }) => facts.pool });
+}
+
+/** Leaves out heartbeats. */
+export function onNodeChange(nodes: Cache<NodeSummary>, listener: (node: NodeSummary) => void): void {
+  nodes.onChange((node, { previous, current }) => {
+    if (canonicalJson(previous?.facts) !== canonicalJson(current?.facts)) listener(node);
+  });
+}
+
+/** The merge patch that gives a node its pool's labels, if it needs one. */
+export function labelPatch({ facts }: NodeSummary, wanted: Record<string, string>): object | undefined {
+  const keys = Object.keys(wanted).sort().join(',');
+  if (keys === facts.poolLabels && Object.entries(wanted).every(([key, value]) => facts.labels[key] === value)) {
+    return undefined;
+  }
+  const removals = Object.fromEntries(facts.poolLabels.split(',').flatMap((key) => (key ? [[key, null]] : [])));
+  return { metadata: { labels: { ...removals, ...wanted }, annotations: { [POOL_LABELS_ANNOTATION]: keys || null } } };
+}

@@ -1,0 +1,95 @@
+import { NODE_POOL_LABEL, type PoolDefinition } from '../../../../node-pools/definition';
+import type { NodeCluster } from './cluster';
+import { SETUP_UNIT } from './host';
+import { downloadedFile, jsonFile, lines, type NodePart, textFile } from './ignition';
+
+const BINARY = '/opt/bin/kubelet';
+const CONFIG = '/etc/kubernetes/kubelet.json';
+const CONFIG_FOLDER = '/etc/kubernetes/kubelet.conf.d';
+const CLIENT_CA = '/etc/kubernetes/kubelet-client-ca.crt';
+const BOOTSTRAP_KUBECONFIG = '/etc/kubernetes/bootstrap-kubeconfig';
+/** For flags that only the machine knows, such as its provider ID: a unit that runs earlier sets KUBELET_EXTRA_ARGS. */
+const ENVIRONMENT = '/etc/kubernetes/kubelet.env';
+
+const CONFIG_TYPE = { apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration' };
+
+/** The kubelet will not start with most labels of Kubernetes' own domains. The operator adds those after it joins. */
+const isReserved = (label: string): boolean => /(^|\.)(kubernetes|k8s)\.io\//.test(label);
+
+export function kubelet(cluster: NodeCluster, pool: PoolDefinition, bootstrapToken: string): NodePart {
+  // The kubelet reads these in the order of their names, and will not start if their folder is missing.
+  const overrides = [{ registerWithTaints: pool.taints }, ...pool.kubeletConfig].map((settings, index) =>
+    jsonFile(`${CONFIG_FOLDER}/${String(index).padStart(3, '0')}-pool.conf`, { ...settings, ...CONFIG_TYPE }),
+  );
+  return {
+    files: [
+      downloadedFile(BINARY, pool.kubelet, 0o755),
+      jsonFile(CONFIG, configuration(cluster)),
+      ...overrides,
+      textFile(CLIENT_CA, cluster.kubeletClientCa),
+      jsonFile(BOOTSTRAP_KUBECONFIG, bootstrapKubeconfig(cluster, bootstrapToken), 0o600),
+      ...(cluster.pullSecret ? [textFile('/var/lib/kubelet/config.json', cluster.pullSecret, 0o600)] : []),
+    ],
+    units: [{ name: 'kubelet.service', enabled: true, contents: unit(pool) }],
+  };
+}
+
+function configuration({ dnsAddress }: NodeCluster): object {
+  return {
+    ...CONFIG_TYPE,
+    authentication: { anonymous: { enabled: false }, webhook: { enabled: true }, x509: { clientCAFile: CLIENT_CA } },
+    authorization: { mode: 'Webhook' },
+    rotateCertificates: true,
+    serverTLSBootstrap: true,
+    cgroupDriver: 'systemd',
+    clusterDNS: [dnsAddress],
+    clusterDomain: 'cluster.local',
+    // /etc/resolv.conf may name systemd-resolved's stub on loopback, which is no use inside a pod.
+    resolvConf: '/run/systemd/resolve/resolv.conf',
+    // The default is under /usr, which is read-only.
+    volumePluginDir: '/var/lib/kubelet/volumeplugins',
+    kubeReserved: { cpu: '100m', memory: '256Mi' },
+  };
+}
+
+function bootstrapKubeconfig({ apiServerUrl, rootCa }: NodeCluster, token: string): object {
+  const cluster = { server: apiServerUrl, 'certificate-authority-data': Buffer.from(rootCa).toString('base64') };
+  return {
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name: 'cluster', cluster }],
+    users: [{ name: 'bootstrap', user: { token } }],
+    contexts: [{ name: 'bootstrap', context: { cluster: 'cluster', user: 'bootstrap' } }],
+    'current-context': 'bootstrap',
+  };
+}
+
+function unit(pool: PoolDefinition): string {
+  // The NodePool controller has checked that labels hold nothing that means something to systemd.
+  const labels = Object.entries({ ...pool.labels, [NODE_POOL_LABEL]: pool.name }).filter(([key]) => !isReserved(key));
+  const command = [
+    BINARY,
+    `--config=${CONFIG}`,
+    `--config-dir=${CONFIG_FOLDER}`,
+    `--bootstrap-kubeconfig=${BOOTSTRAP_KUBECONFIG}`,
+    '--kubeconfig=/var/lib/kubelet/kubeconfig',
+    `--node-labels=${labels.map(([key, value]) => `${key}=${value}`).join(',')}`,
+    ...(pool.externalCloudProvider ? ['--cloud-provider=external'] : []),
+    '$KUBELET_EXTRA_ARGS',
+  ];
+  return lines(
+    '[Unit]',
+    'Description=Kubernetes node agent',
+    `Requires=${SETUP_UNIT}`,
+    'Wants=containerd.service network-online.target',
+    `After=${SETUP_UNIT} containerd.service network-online.target`,
+    'StartLimitIntervalSec=0',
+    '[Service]',
+    `EnvironmentFile=-${ENVIRONMENT}`,
+    `ExecStart=${command.join(' ')}`,
+    'Restart=always',
+    'RestartSec=5',
+    '[Install]',
+    'WantedBy=multi-user.target',
+  );
+}

@@ -1,0 +1,70 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { buildPayload, buildUserData } from '../../../src/control-plane-operator/features/workers/payload';
+import { fileIn, nodeCluster, poolDefinition } from '../../src/workers/fixtures';
+import { run } from '../../support/api-server';
+import { describeWithPrograms, findProgram, program } from '../../support/programs';
+
+const everything = [
+  nodeCluster({
+    apiServerUrl: 'https://[fd00::10]:30443',
+    ignitionUrl: 'https://[fd00::10]:30444',
+    advertiseAddress: 'fd00::1',
+    ipv6: true,
+    sshKeys: 'ssh-ed25519 AAAA "quoted" name',
+    trustBundle: 'bundle',
+    pullSecret: '{}',
+  }),
+  poolDefinition({
+    labels: { tier: 'web' },
+    taints: [{ key: 'gpu', effect: 'NoSchedule' }],
+    ignition: [{ ignition: { version: '3.3.0' } }, { ignition: { version: '3.3.0' } }],
+    kubeletConfig: [{ maxPods: 200 }],
+    externalCloudProvider: true,
+  }),
+] as const;
+
+/** With standard error, since warnings count too and do not change the exit status. */
+const said = (command: string[], input?: string) => run('sh', ['-c', '"$@" 2>&1', 'sh', ...command], { input });
+const validate = (config: string) => said([program('ignition-validate'), '-'], config);
+
+describeWithPrograms('ignition-validate')('ignition-validate', () => {
+  test.each([
+    ['the least', nodeCluster(), poolDefinition()],
+    ['every option', ...everything],
+  ])('has nothing to say about a payload and user data with %s', async (_title, cluster, pool) => {
+    const payload = buildPayload(cluster, pool, 'abcdef.0123456789abcdef');
+    expect(await validate(payload)).toBe('');
+    expect(await validate(buildUserData(cluster, pool, 'token'))).toBe('');
+    expect(await said(['sh', '-n'], fileIn(payload, '/opt/bin/kubernetes-node-setup').text)).toBe('');
+  });
+
+  test('would notice a fault', async () => {
+    const payload = buildPayload(...everything, '');
+    await expect(validate(payload.replace('"/opt/bin/kubelet"', '"kubelet"'))).rejects.toThrow();
+    expect(await validate(payload.replace('"overwrite"', '"overwrit"'))).toMatch(/unused key/i);
+  });
+});
+
+(findProgram('systemd-analyze') ? test : test.skip)('systemd accepts the units, where it is installed', async () => {
+  const root = mkdtempSync(join(tmpdir(), 'hsc-units-'));
+  const write = (path: string, text: string) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text, { mode: path.includes('/bin/') ? 0o755 : 0o644 });
+  };
+  try {
+    const units = JSON.parse(buildPayload(...everything, '')).systemd.units.filter(({ enabled }) => enabled);
+    for (const path of ['/opt/bin/kubelet', '/opt/bin/kubernetes-node-setup', '/usr/bin/containerd']) write(path, '');
+    write('/etc/systemd/system/sysinit.target', '[Unit]\n');
+    for (const { name, contents = '[Service]\nExecStart=/stock\n', dropins = [] } of units) {
+      write(`/etc/systemd/system/${name}`, contents);
+      for (const dropin of dropins) write(`/etc/systemd/system/${name}.d/${dropin.name}`, dropin.contents);
+    }
+    expect(await said([program('systemd-analyze'), `--root=${root}`, 'verify', ...units.map(({ name }) => name)])).toBe(
+      '',
+    );
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+});
