@@ -1470,6 +1470,21 @@ export interface NodePoolStatus {
    * @default - none
    */
   readonly replicas?: number;
+  /**
+   * The number of nodes that are ready.
+   * @default - none
+   */
+  readonly readyReplicas?: number;
+  /**
+   * The oldest kubelet version among the nodes.
+   * @default - none
+   */
+  readonly version?: string;
+  /**
+   * A Secret whose key `value` holds the user data to boot a machine with.
+   * @default - none
+   */
+  readonly userData?: SecretReference;
 }
 
 export interface NodePortOptions {
@@ -1993,6 +2008,13 @@ export interface RollingUpdate {
 }
 
 export type RouteVia = 'HcpRouter' | 'ManagementIngress' | 'SharedIngress';
+
+export interface SecretReference {
+  /** The name. */
+  readonly name: string;
+  /** The namespace. */
+  readonly namespace: string;
+}
 
 export interface ServiceEntry {
   /** The service. OIDC and OVNSbDb are retired. */

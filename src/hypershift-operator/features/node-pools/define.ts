@@ -1,0 +1,66 @@
+import { isError } from '../../../../lib/api/problems';
+import { DEFAULT_RELEASE } from '../../../../lib/api/releases';
+import { checkPool } from '../../../../lib/publishing/check';
+import type { PoolDefinition } from '../../../node-pools/definition';
+import { downloadsFor } from '../../../node-pools/downloads';
+import { ConfigMap, type HostedCluster, type KubeClient, messageOf, type NodePool } from '../../../runtime';
+import { CONFIG_KEY, readNodeConfig } from './node-config';
+
+/** Something that the user must put right. */
+export class InvalidPool extends Error {
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function checking<T>(reason: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new InvalidPool(reason, messageOf(error));
+  }
+}
+
+/** Checks a pool, and gathers all that its nodes need from beside it. */
+export async function definePool(client: KubeClient, pool: NodePool, cluster: HostedCluster): Promise<PoolDefinition> {
+  const { name, namespace = '' } = pool.metadata;
+  const { nodeLabels: labels = {}, taints = [], arch = 'amd64', binaries, config = [], release } = pool.spec;
+  const errors = checkPool(
+    { operator: 'BuiltIn', value: { ...pool } },
+    { ...cluster, kind: 'HostedCluster' },
+  ).problems.filter(isError);
+  if (errors.length > 0) {
+    throw new InvalidPool(
+      'InvalidConfiguration',
+      errors.map(({ path, message, code }) => `${path}: ${message} [${code}]`).join('\n'),
+    );
+  }
+  if (name.length > 63) {
+    throw new InvalidPool('InvalidConfiguration', 'metadata.name labels the nodes: shorten it to 63 characters.');
+  }
+
+  const sources: { name: string; text: string }[] = [];
+  for (const { name: source = '' } of config) {
+    const text = (await client.get(ConfigMap, { name: source, namespace }))?.data?.[CONFIG_KEY];
+    if (text === undefined) {
+      throw new InvalidPool(
+        'ConfigMapNotFound',
+        `There is no ConfigMap ${namespace}/${source} with the key ${CONFIG_KEY}: create it.`,
+      );
+    }
+    sources.push({ name: source, text });
+  }
+  const version = release?.version ?? cluster.spec.release?.version ?? DEFAULT_RELEASE;
+  return {
+    namespace,
+    name,
+    version,
+    labels,
+    taints: [...taints],
+    ...checking('UnknownChecksum', () => downloadsFor(version, arch, binaries)),
+    ...checking('InvalidMachineConfig', () => readNodeConfig(sources)),
+  };
+}

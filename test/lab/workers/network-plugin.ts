@@ -1,0 +1,103 @@
+import { DEFAULT_CLUSTER_NETWORK } from '../../../lib/api/networking';
+
+export const NODE_IMAGE = 'docker.io/library/node:22';
+const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+/** A container that runs a script, in which `api(url)` is a GET with the pod's service account. */
+export const apiClient = (script: string, env: object[] = []) => ({
+  name: 'main',
+  image: NODE_IMAGE,
+  command: [
+    'node',
+    '--input-type=module',
+    '--eval',
+    `import fs from 'node:fs';
+    process.on('SIGTERM', () => process.exit());
+    setInterval(() => {}, 1e6);
+    async function api(url) {
+      for (;;) {
+        try {
+          const headers = { authorization: 'Bearer ' + fs.readFileSync('${SERVICE_ACCOUNT}/token') };
+          const response = await fetch(url, { headers, signal: AbortSignal.timeout(5000) });
+          if (response.ok) return await response.json();
+          console.log(response.status);
+        } catch (error) {
+          console.log(error.cause?.message ?? error.message);
+        }
+        await new Promise((resolve) => setTimeout(resolve, 500));
+      }
+    }
+    ${script}`,
+  ],
+  env: [{ name: 'NODE_EXTRA_CA_CERTS', value: `${SERVICE_ACCOUNT}/ca.crt` }, ...env],
+});
+
+const name = 'lab-network';
+const labels = { app: name };
+const metadata = { name, namespace: name };
+const RBAC = 'rbac.authorization.k8s.io';
+
+const INSTALL = `
+  const { spec } = await api('https://' + process.env.KUBERNETES_SERVICE_HOST + '/api/v1/nodes/' + process.env.NODE);
+  const ipam = { type: 'host-local', ranges: [[{ subnet: spec.podCIDR }]] };
+  const bridge = { type: 'bridge', bridge: 'cni0', isDefaultGateway: true, hairpinMode: true, ipMasq: true, ipam };
+  fs.writeFileSync('/cni/10-lab.conflist', JSON.stringify({ cniVersion: '1.0.0', name: 'lab', plugins: [bridge] }));`;
+
+/**
+ * Arrives and starts as Flannel does: a pod on each node asks `kubernetes.default` for the node's range, and sets up
+ * the bridge plugin. It does not route between nodes.
+ */
+export const NETWORK_PLUGIN = [
+  { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
+  {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRole',
+    metadata: { name },
+    rules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get'] }],
+  },
+  {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRoleBinding',
+    metadata: { name },
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name },
+    subjects: [{ kind: 'ServiceAccount', name: 'default', namespace: name }],
+  },
+  {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    metadata,
+    spec: {
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: {
+          hostNetwork: true,
+          tolerations: [{ operator: 'Exists' }],
+          containers: [
+            {
+              ...apiClient(INSTALL, [{ name: 'NODE', valueFrom: { fieldRef: { fieldPath: 'spec.nodeName' } } }]),
+              volumeMounts: [{ name: 'cni', mountPath: '/cni' }],
+            },
+          ],
+          volumes: [{ name: 'cni', hostPath: { path: '/etc/cni/net.d', type: 'DirectoryOrCreate' } }],
+        },
+      },
+    },
+  },
+];
+
+/** Replaces the operator's. In a sandbox kube-proxy may not lower its OOM score, and must not resize the host's tables. */
+export const KUBE_PROXY_CONFIG = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'kube-proxy', namespace: 'kube-system' },
+  data: {
+    'config.json': JSON.stringify({
+      apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
+      kind: 'KubeProxyConfiguration',
+      clusterCIDR: DEFAULT_CLUSTER_NETWORK,
+      oomScoreAdj: 0,
+      conntrack: { maxPerCore: 0 },
+    }),
+  },
+};
