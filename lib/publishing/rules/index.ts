@@ -1,6 +1,7 @@
 import { AUTHENTICATION_RULES } from './authentication';
 import { NAME_RULES } from './names';
 import { NETWORK_RULES } from './networks';
+import { NODE_MARK_RULES } from './node-marks';
 import { PLATFORM_RULES } from './platform';
 import { POOL_RULES } from './pools';
 import { ROUTING_RULES } from './routing';
@@ -20,7 +21,7 @@ export const ALL_CLUSTER_RULES: readonly ClusterRule[] = [
   ...AUTHENTICATION_RULES,
 ];
 
-export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...SKEW_RULES];
+export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...NODE_MARK_RULES, ...SKEW_RULES];
 
 /** The codes that come from reading files, from the schemas, and from comparing objects with each other. */
 const OTHER_RULES: readonly RuleInfo[] = [
