@@ -20,6 +20,7 @@ import {
 import { controlPlaneOperator } from './control-plane-objects';
 import { exportSet } from './copies';
 import type { ClusterContext, DeletionStep, ManagementFeature } from './feature';
+import { belongsTo } from './namespaces';
 import { adjusted, clusterSet } from './reconcile';
 
 /**
@@ -87,34 +88,46 @@ async function removeOperator(context: ClusterContext): Promise<string | undefin
   );
 }
 
+const MADE_BY_OPERATOR = { labelSelector: `${MANAGED_BY_LABEL}=${CONTROL_PLANE_OPERATOR}`, metadataOnly: true };
+
 /** Removes what the control plane operator made, and the namespace too if this operator made that. */
-async function removeControlPlane({
-  client,
-  cluster,
-  namespaces,
-  namespaceOf,
-}: ClusterContext): Promise<string | undefined> {
-  const namespace = namespaceOf(cluster);
-  const live = namespace === undefined ? undefined : namespaces.get(namespace);
-  if (!live) return undefined;
-  if (live.metadata.labels?.[MANAGED_BY_LABEL] === client.name) {
-    if (!live.metadata.deletionTimestamp) await client.delete(Namespace, live.metadata);
-    return waitingFor([live]);
-  }
+async function removeControlPlane(context: ClusterContext): Promise<string | undefined> {
+  const { client, cluster, namespaces, namespace } = context;
+  const live = namespaces.get(namespace);
+  if (!belongsTo(live, cluster)) return undefined;
+  const isOurs = live.metadata.labels?.[MANAGED_BY_LABEL] === client.name;
+  if (isOurs && !live.metadata.deletionTimestamp) await client.delete(Namespace, live.metadata);
   const inventory = { name: inventoryName(CONTROL_PLANE_OPERATOR), namespace };
-  const applied = await kindsIn(client, await client.get(ConfigMap, inventory));
-  const selection = { namespace, labelSelector: `${MANAGED_BY_LABEL}=${CONTROL_PLANE_OPERATOR}`, metadataOnly: true };
-  const remaining: KubeObject[] = [];
-  const kinds = [...applied, Deployment, StatefulSet, Service, Pod, PersistentVolumeClaim, Secret, ConfigMap];
-  const distinct = new Map(kinds.filter(({ namespaced }) => namespaced).map((kind) => [pathOf(kind, {}), kind]));
-  for (const kind of distinct.values()) {
-    for (const object of await client.list<KubeObject>(kind, selection)) {
-      remaining.push(object);
-      if (!object.metadata.deletionTimestamp) await client.delete(kind, object.metadata);
-    }
+  const remaining = isOurs ? [live] : await sweep(context, await client.get(ConfigMap, inventory));
+  for (const pod of await client.list(Pod, { namespace, ...MADE_BY_OPERATOR })) {
+    // Nothing is left to save, and an API server whose etcd has gone would use up its whole grace period.
+    if ((pod.metadata.deletionGracePeriodSeconds ?? Infinity) > 1) await client.delete(Pod, pod.metadata, 1);
+    remaining.push(pod);
   }
   if (remaining.length > 0) return waitingFor(remaining);
   await client.delete(Lease, { name: CONTROL_PLANE_OPERATOR, namespace });
   await client.delete(ConfigMap, inventory);
   return undefined;
+}
+
+/** Deletes the control plane operator's objects of each kind that it has applied, and returns those it found. */
+async function sweep({ client, namespace }: ClusterContext, inventory: ConfigMap | undefined): Promise<KubeObject[]> {
+  const kinds = [
+    ...(await kindsIn(client, inventory)),
+    Deployment,
+    StatefulSet,
+    Service,
+    PersistentVolumeClaim,
+    Secret,
+    ConfigMap,
+  ];
+  const distinct = new Map(kinds.filter(({ namespaced }) => namespaced).map((kind) => [pathOf(kind, {}), kind]));
+  const found: KubeObject[] = [];
+  for (const kind of distinct.values()) {
+    for (const object of await client.list<KubeObject>(kind, { namespace, ...MADE_BY_OPERATOR })) {
+      found.push(object);
+      if (!object.metadata.deletionTimestamp) await client.delete(kind, object.metadata);
+    }
+  }
+  return found;
 }

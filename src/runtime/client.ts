@@ -151,8 +151,12 @@ export class KubeClient {
   }
 
   /** Does nothing if the object is gone. With a `uid`, it spares a newer object of the same name. */
-  async delete(kind: Kind, { uid, ...name }: ObjectName & { uid?: string }): Promise<void> {
-    const body = { propagationPolicy: 'Background', preconditions: { uid } };
+  async delete(
+    kind: Kind,
+    { uid, ...name }: ObjectName & { uid?: string },
+    gracePeriodSeconds?: number,
+  ): Promise<void> {
+    const body = { propagationPolicy: 'Background', preconditions: { uid }, gracePeriodSeconds };
     await unless([404, 409], this.request('DELETE', pathOf(kind, name), { body }));
   }
 

@@ -6,6 +6,12 @@ export const apiRequests = new Counter({
   labelNames: ['method', 'code'],
 });
 
+export const apiWrites = new Counter({
+  name: 'hsc_api_writes_total',
+  help: 'Requests that may change an object. Once all is settled, only those for leases go on.',
+  labelNames: ['resource'],
+});
+
 export const relists = new Counter({
   name: 'hsc_watch_relists_total',
   help: 'Full lists made to fill or refill a cache.',

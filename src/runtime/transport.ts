@@ -2,7 +2,9 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { Connection } from './connection';
-import { apiRequests } from './metrics';
+import { apiRequests, apiWrites } from './metrics';
+
+const RESOURCE_IN_PATH = /^\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/[^/]+)?\/([^/]+)/;
 
 export class ApiError extends Error {
   constructor(
@@ -56,6 +58,7 @@ export class Transport {
     const response = await this.send(method, path, options);
     const code = response.statusCode ?? 0;
     apiRequests.inc({ method, code });
+    if (method !== 'GET') apiWrites.inc({ resource: RESOURCE_IN_PATH.exec(path)?.[1] ?? 'other' });
     response.setEncoding('utf8');
     if (code >= 200 && code < 300) return response;
     const retryAfterMs = (Number(response.headers['retry-after']) || 0) * 1000;
