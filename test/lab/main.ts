@@ -1,13 +1,40 @@
 // npm run lab
 import { progress, runWithLab, untilInterrupted } from './command';
+import { applyStack, installOperator, LabCluster } from './hosted-clusters';
+
+/** Reports each component as it becomes ready, until the cluster has settled. */
+async function showProgress(cluster: LabCluster) {
+  const seen = new Set<string>();
+  const report = async () => {
+    for (const { metadata, status } of await cluster.pods()) {
+      const isReady = status.conditions?.some((entry: any) => entry.type === 'Ready' && entry.status === 'True');
+      if (isReady && !seen.has(metadata.labels.app)) progress(`  ${metadata.labels.app} is ready`);
+      if (isReady) seen.add(metadata.labels.app);
+    }
+    return (await cluster.condition('Progressing'))?.status === 'False';
+  };
+  await cluster.waitFor('the control plane', report);
+  await cluster.waitUntilSettled();
+}
 
 void runWithLab(async (lab) => {
-  progress('The management cluster is ready');
+  progress('Applying a ManagementCluster: the CRDs and the operator');
+  await installOperator(lab);
+  progress('Applying a HostedClusterStack named demo');
+  const cluster = await applyStack(lab, 'demo');
+  await showProgress(cluster);
+  progress('The hosted cluster is Available');
   console.log(`
 In another terminal, as root:
 
   export HSC_LAB=${lab.folder}
-  $HSC_LAB/enter kubectl get nodes
+
+  # The management cluster
+  $HSC_LAB/enter kubectl get hostedclusters -A
+  $HSC_LAB/enter kubectl get pods -n ${cluster.namespace}
+
+  # The hosted cluster
+  $HSC_LAB/enter kubectl --kubeconfig $HSC_LAB/demo.kubeconfig get namespaces
 
 Press Ctrl-C to stop the lab and remove it.`);
   await untilInterrupted();

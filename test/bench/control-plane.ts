@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ADDRESSES, Lab, startLab } from '../lab';
+import { applyStack, installOperator, LabCluster, OPERATOR_NAMESPACE } from '../lab/hosted-clusters';
+import { requester } from '../support/api-server';
+import { bareControlPlane } from './bare-pods';
+import { median, ratio, Result, seconds } from './report';
+
+const ROUNDS = 3;
+const DENSITY = 21;
+const KUBERNETES = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
+
+async function inLab(measure: (lab: Lab, clusters: LabCluster[]) => Promise<Result[]>) {
+  const [lab, clusters] = [await startLab(), [] as LabCluster[]];
+  try {
+    await installOperator(lab);
+    await lab.waitFor('the operator', async () =>
+      (await lab.kubectl(['logs', '-n', OPERATOR_NAMESPACE, '-l', 'app=hypershift-operator'])).includes('leading'),
+    );
+    return await measure(lab, clusters);
+  } finally {
+    for (const cluster of clusters) await remove(cluster);
+    await lab.stop();
+  }
+}
+
+async function remove(cluster: LabCluster) {
+  await cluster.lab.kubectl(['delete', 'namespace', '--ignore-not-found', cluster.namespace]);
+  await cluster.delete();
+}
+
+/** Asks /readyz through the node port, with TLS verified, ten times a second. */
+async function untilReady(lab: Lab, namespace: string, ca: () => Promise<string>) {
+  const { body } = await lab.request('GET', `/api/v1/namespaces/${namespace}/services/kube-apiserver`);
+  const url = `https://${ADDRESSES.node}:${body.spec.ports[0].nodePort}`;
+  let trusted: string | undefined;
+  for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(100)) {
+    trusted ??= await ca().catch(() => undefined);
+    const answer = trusted && requester(url, '', () => trusted!, lab.agent)('GET', '/readyz').catch(() => undefined);
+    if (answer && (await Promise.race([answer, sleep(2000, undefined)]))?.status === 200) return;
+  }
+  throw new Error(`The API in ${namespace} never became ready.`);
+}
+
+/** The median of three rounds, each of a bare control plane and then a hosted one. */
+export const timeToReady = () =>
+  inLab(async (lab) => {
+    const [bare, ready, available]: number[][] = [[], [], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      const namespace = `bare-${round}`;
+      const { manifests, ca } = await bareControlPlane(namespace);
+      bare.push(await seconds(() => lab.apply(...manifests).then(() => untilReady(lab, namespace, async () => ca))));
+      await lab.kubectl(['delete', 'namespace', namespace]);
+
+      const cluster = new LabCluster(lab, `timed-${round}`);
+      const published = async () =>
+        atob((await cluster.fetchKubeconfig()).clusters[0].cluster['certificate-authority-data']);
+      ready.push(
+        await seconds(() => applyStack(lab, cluster.name).then(() => untilReady(lab, cluster.namespace, published))),
+      );
+      available.push(ready[round] + (await seconds(() => cluster.waitUntilAvailable())));
+      await remove(cluster);
+    }
+    console.error(`        Available, with the controller manager and scheduler: ${median(available).toFixed(1)} s`);
+    return [ratio('Apply to a ready API, against bare etcd and kube-apiserver', median(ready), median(bare), 's', 2)];
+  });
+
+/** Proportional set size, so that a page which several processes share is counted once. */
+export const idleMemory = () =>
+  inLab(async (lab, clusters) => {
+    clusters.push(await applyStack(lab, 'idle'));
+    await clusters[0].waitUntilSettled();
+    await sleep(60_000);
+    const sizes = new Map<string, number>();
+    for (const { name, containerID } of (await clusters[0].pods()).flatMap(({ status }) => status.containerStatuses)) {
+      const script = `for file in $(grep -ls "$1" /proc/[0-9]*/cgroup); do grep ^Pss: "\${file%cgroup}smaps_rollup"; done`;
+      const lines = await lab.shell(script, containerID.split('/').at(-1));
+      sizes.set(
+        name,
+        lines.match(/\d+/g)!.reduce((sum, size) => sum + Number(size) / 1024, 0),
+      );
+    }
+    console.error([...sizes].map(([name, size]) => `        ${name}: ${Math.round(size)} MiB`).join('\n'));
+    const total = (names: string[]) => names.reduce((sum, name) => sum + sizes.get(name)!, 0);
+    return [
+      ratio(
+        'Idle memory of a control plane, against its etcd and Kubernetes',
+        total([...sizes.keys()]),
+        total(KUBERNETES),
+        'MiB',
+        1.6,
+      ),
+    ];
+  });
+
+export const density = () =>
+  inLab(async (lab, clusters) => {
+    const taken = await seconds(async () => {
+      while (clusters.length < DENSITY) {
+        const batch = await Promise.all([0, 1, 2].map((index) => applyStack(lab, `dense-${clusters.length + index}`)));
+        clusters.push(...batch);
+        await Promise.all(batch.map((cluster) => cluster.waitUntilAvailable()));
+      }
+    });
+    const serves = async (cluster: LabCluster) =>
+      (await cluster.condition('Available')).status === 'True' &&
+      (await cluster.kubectl(['get', '--raw=/readyz']).catch(() => '')) === 'ok';
+    const count = (await Promise.all(clusters.map(serves))).filter(Boolean).length;
+    const measured = `${count}, created three at a time in ${Math.round(taken)} s`;
+    return [
+      {
+        what: 'Control planes Available and answering at once',
+        measured,
+        target: `${DENSITY}`,
+        met: count === DENSITY,
+      },
+    ];
+  });
