@@ -1,6 +1,7 @@
 import { core } from '../core';
 import type { Feature } from '../framework';
 import { oauth } from './oauth';
+import { workers } from './workers';
 
 /** In the order in which they are reconciled, and torn down. */
-export const FEATURES: readonly Feature[] = [...core, oauth];
+export const FEATURES: readonly Feature[] = [...core, oauth, ...workers];

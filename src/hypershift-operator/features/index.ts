@@ -1,6 +1,7 @@
 import type { ManagementFeature } from '../feature';
 import { core } from '../core';
+import { nodePools } from './node-pools';
 import { oauth } from './oauth';
 
 /** In the order in which their hooks and deletion steps run. */
-export const FEATURES: readonly ManagementFeature[] = [...core, oauth];
+export const FEATURES: readonly ManagementFeature[] = [...core, oauth, nodePools];
