@@ -1,6 +1,14 @@
 import { Provider } from '@pulumi/azure-native/provider';
-import { ClusterZones, GuestNetwork, OidcIssuer, WorkloadIdentities } from 'hypershift-constructs/azure';
+import {
+  ClusterZones,
+  GuestNetwork,
+  HostedClusterStack,
+  ManagementCluster,
+  OidcIssuer,
+  WorkloadIdentities,
+} from 'hypershift-constructs/azure';
 import { networkId } from './pulumi-azure-cloud';
+import { guidOf, kubernetesProvider, modeOf, named, outputsOf } from './pulumi-services';
 import { SIGNING_KEY } from './signing-key';
 
 export { azureCloud } from './pulumi-azure-cloud';
@@ -36,3 +44,61 @@ export const existingAzureNetwork = (name: string) =>
     cidr: '10.0.0.0/16',
     provider: azureProvider(name),
   });
+
+export const OPENSHIFT = {
+  ingress: { domain: 'apps.mgmt.example.com', excludesPrivateRoutes: true },
+  internalLoadBalancerName: 'management-x7k2p-internal',
+};
+
+/** A management cluster with its own providers, and a public zone in a third subscription. */
+export function azureManagement({ name = 'management', ...args }: any = {}) {
+  return new ManagementCluster(
+    name,
+    {
+      operator: { type: 'BuiltIn', image: 'registry.example.com/hypershift-constructs:0.1.0' },
+      location: LOCATION,
+      resourceGroupName: 'nodes',
+      network: {
+        vnetId: networkId('management', 'network', 'virtualNetworks/management'),
+        natSubnetCidr: '10.100.255.0/24',
+      },
+      kubernetesProvider: kubernetesProvider(),
+      publicZone: azurePublicZone(),
+      ...args,
+    },
+    { provider: azureProvider('management') },
+  );
+}
+
+/** `management` and `guest` hold overrides for those; all else is an argument of the stack. */
+export function azureStack({ management = {}, guest = {}, name = 'example', ...args }: any = {}) {
+  const { identities, ...parts } = azureGuest({ name, ...guest });
+  const image = {
+    type: 'ImageID',
+    imageID: '/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/images/node',
+  };
+  return new HostedClusterStack(name, {
+    management: azureManagement(management),
+    ...parts,
+    ...(!args.managed && { identities, nodePools: { workers: { replicas: 2, vmSize: 'Standard_D4s_v5', image } } }),
+    ...args,
+  });
+}
+
+const mode = (args: any) => modeOf((all) => outputsOf(azureStack(all)), args);
+
+export const azureModes = {
+  'azure-managed': mode({
+    management: { sharedIngress: {} },
+    guest: { swiftDelegation: 'Microsoft.RedHatOpenShift/hcpOpenShiftClusters' },
+    managed: { swift: { subnetGuid: guidOf('swift subnet') } },
+    publishing: named(2, (label) => `${label}-my-cluster.aks-e2e.hypershift.azure.example.com`),
+  }),
+  'azure-selfmanaged-public': mode({ management: OPENSHIFT, publishing: named(4) }),
+  'azure-selfmanaged-publicandprivate': mode({
+    management: OPENSHIFT,
+    endpointAccess: 'PublicAndPrivate',
+    publishing: named(2),
+  }),
+  'azure-selfmanaged-private': mode({ management: OPENSHIFT, endpointAccess: 'Private', publishing: named(2) }),
+};

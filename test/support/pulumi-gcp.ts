@@ -1,6 +1,14 @@
 import { Provider } from '@pulumi/gcp/provider';
-import { ClusterZones, GuestNetwork, OidcIssuer, WorkloadIdentities } from 'hypershift-constructs/gcp';
+import {
+  ClusterZones,
+  GuestNetwork,
+  HostedClusterStack,
+  ManagementCluster,
+  OidcIssuer,
+  WorkloadIdentities,
+} from 'hypershift-constructs/gcp';
 import { projectOf } from './pulumi-gcp-cloud';
+import { kubernetesProvider, modeOf, named, outputsOf } from './pulumi-services';
 import { SIGNING_KEY } from './signing-key';
 
 export { gcpCloud } from './pulumi-gcp-cloud';
@@ -31,3 +39,40 @@ export const existingGcpNetwork = (name: string, region = REGION) =>
     cidr: '10.0.0.0/16',
     provider: gcpProvider(name),
   });
+
+/** A management cluster that exists, with its own providers, and a public zone in a third project. */
+export function gcpManagement(attributes: object = {}) {
+  return ManagementCluster.fromAttributes({
+    project: projectOf('management'),
+    region: REGION,
+    network: { networkName: 'management', subnetName: 'nodes' },
+    provider: gcpProvider('management'),
+    kubernetesProvider: kubernetesProvider(),
+    publicZone: gcpPublicZone(),
+    ...attributes,
+  });
+}
+
+/** `management` and `guest` hold overrides for those; all else is an argument of the stack. */
+export function gcpStack({ management = {}, guest = {}, name = 'example', ...args }: any = {}) {
+  const workers = {
+    replicas: 2,
+    machineType: 'n2-standard-4',
+    zone: `${REGION}-a`,
+    image: 'projects/images/global/images/node',
+  };
+  const parts = gcpGuest({ name, ...guest });
+  return new HostedClusterStack(name, {
+    management: gcpManagement(management),
+    ...parts,
+    nodePools: { workers },
+    ...args,
+  });
+}
+
+const mode = (args: any) => modeOf((all) => outputsOf(gcpStack(all)), args);
+
+export const gcpModes = {
+  'gcp-publicandprivate': mode({ endpointAccess: 'PublicAndPrivate', publishing: named(4) }),
+  'gcp-private': mode({ endpointAccess: 'Private' }),
+};

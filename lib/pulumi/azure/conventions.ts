@@ -44,3 +44,8 @@ export function parseId(id: pulumi.Input<string>): pulumi.Output<ResourceId> {
     return { subscriptionId, resourceGroupName, name };
   });
 }
+
+/** The ID of a resource group in the subscription of another resource. */
+export function groupId(neighbourId: pulumi.Input<string>, name: pulumi.Input<string>): pulumi.Output<string> {
+  return pulumi.interpolate`/subscriptions/${parseId(neighbourId).subscriptionId}/resourceGroups/${name}`;
+}

@@ -6,6 +6,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, ipv4Cidr, providerArg, reference } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
+import { rangeArg } from '../shared/ranges';
 import { prefixLength, subnetCidr } from '../shared/subnets';
 import type { Tagged } from '../shared/tags';
 import { azureName, azureTags, guid, locationArg, networkIdArg, resourceGroupArg } from './conventions';
@@ -59,7 +60,7 @@ export const guestNetworkArg = reference('GuestNetwork', 'vnetId', 'subnetId', '
 
 const argsSchema = z.strictObject({
   location: locationArg,
-  cidr: ipv4Cidr.refine((cidr) => !/\/(2[5-9]|3\d)$/.test(cidr), 'must be /24 or larger').optional(),
+  cidr: rangeArg(24).optional(),
   resourceGroupName: resourceGroupArg.optional(),
   swiftDelegation: z
     .string()

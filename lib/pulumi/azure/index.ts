@@ -10,3 +10,13 @@ export {
   type WorkloadIdentitiesArgs,
   type WorkloadIdentitiesAttributes,
 } from './workload-identities';
+export type { HostedClusterStackArgs, ManagedOptions } from './cluster-declaration';
+export { HostedClusterStack } from './hosted-cluster-stack';
+export {
+  type ExistingNatSubnet,
+  ManagementCluster,
+  type ManagementClusterArgs,
+  type ManagementClusterAttributes,
+  type NewNatSubnet,
+} from './management-cluster';
+export type { SwiftOptions } from './swift';

@@ -10,6 +10,7 @@ import type { GuestNetworkAttributes } from './guest-network';
 interface Placement extends Tagged {
   readonly network: GuestNetworkAttributes;
   readonly parent: pulumi.Resource;
+  readonly dependsOn?: pulumi.Resource[];
 }
 
 /** A private zone that one network resolves. */
@@ -23,9 +24,9 @@ export class LinkedZone {
     domain: string,
     private readonly placement: Placement,
   ) {
-    const { network, tags, parent } = placement;
+    const { network, tags, ...options } = placement;
     // None of these can exist twice, even for a moment.
-    this.options = { parent, provider: network.provider, deleteBeforeReplace: true };
+    this.options = { ...options, provider: network.provider, deleteBeforeReplace: true };
     const common = { resourceGroupName: network.resourceGroupName, location: 'global', tags };
     const zone = new PrivateZone(name, { ...common, privateZoneName: domain }, this.options);
     const link = new VirtualNetworkLink(

@@ -11,7 +11,7 @@ import { serviceAccountSubject, TOKEN_AUDIENCE } from '../shared/oidc';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
-import { azureName, azureTags, guid, parseId, resourceGroupArg } from './conventions';
+import { azureName, azureTags, groupId, guid, resourceGroupArg } from './conventions';
 import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import { givenOrNewGroup } from './resource-group';
 import { type Controller, CONTROLLERS, type Scope } from './roles';
@@ -107,9 +107,8 @@ export class WorkloadIdentities extends pulumi.ComponentResource implements Work
     { principalId }: UserAssignedIdentity,
     { network, zones }: WorkloadIdentitiesArgs,
   ): RoleAssignment[] {
-    const { subscriptionId } = parseId(network.vnetId);
     const targets: Record<Scope, pulumi.Input<string> | undefined> = {
-      group: pulumi.interpolate`/subscriptions/${subscriptionId}/resourceGroups/${network.resourceGroupName}`,
+      group: groupId(network.vnetId, network.resourceGroupName),
       vnet: network.vnetId,
       securityGroup: network.securityGroupId,
       publicZone: zones?.publicZone?.id,

@@ -7,6 +7,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, ipv4Cidr, providerArg, reference } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
+import { rangeArg } from '../shared/ranges';
 import type { Tagged } from '../shared/tags';
 import { gcpLabels, gcpName, nameArg, projectArg, regionArg } from './conventions';
 
@@ -48,7 +49,7 @@ export function subnetPath({ project, region, subnetName }: SubnetLocation): pul
 const argsSchema = z.strictObject({
   region: regionArg,
   project: projectArg.optional(),
-  cidr: ipv4Cidr.refine((cidr) => !/\/(29|3\d)$/.test(cidr), 'must be /28 or larger').optional(),
+  cidr: rangeArg(28).optional(),
   tags: gcpLabels,
 });
 

@@ -15,3 +15,12 @@ export {
   type WorkloadIdentitiesArgs,
   type WorkloadIdentitiesAttributes,
 } from './workload-identities';
+export type { HostedClusterStackArgs } from './cluster-declaration';
+export { HostedClusterStack } from './hosted-cluster-stack';
+export {
+  ManagementCluster,
+  type ManagementClusterArgs,
+  type ManagementClusterAttributes,
+  type ManagementNetwork,
+} from './management-cluster';
+export type { NatSubnet } from './service-attachment';

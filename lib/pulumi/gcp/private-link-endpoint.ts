@@ -102,9 +102,9 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
 
     const resolve = (purpose: string, domain: string, records: Record<string, string>): void => {
       const { name: zoneName } = privateZone(gcpName(name, purpose), domain, { network, tags, parent: this });
-      const zone = { name: zoneName, project: network.project, provider: network.provider };
+      const zone = { name: zoneName, project: network.project };
       for (const [key, hostname] of Object.entries(records)) {
-        addressRecord(`${name}-${key}`, { zone, hostname, address: this.address }, this);
+        addressRecord(`${name}-${key}`, zone, { hostname, target: this.address }, child);
       }
     };
     const local = `${service.clusterName}.hypershift.local`;

@@ -2,6 +2,7 @@ import { RecordSet } from '@pulumi/gcp/dns/recordSet';
 import type * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { domainName, providerArg } from '../shared/arguments';
+import type { PublicRecord } from '../shared/cluster-base';
 import type { InAccount } from '../shared/components';
 import { nameArg, projectArg } from './conventions';
 
@@ -21,20 +22,16 @@ export const publicZoneArg = z.strictObject({
   provider: providerArg.optional(),
 });
 
-interface RecordArgs {
-  readonly zone: Omit<PublicZone, 'domain'>;
-  readonly hostname: string;
-  readonly address: pulumi.Input<string>;
-}
-
 export function addressRecord(
   name: string,
-  { zone, hostname, address }: RecordArgs,
-  parent: pulumi.Resource,
+  zone: Pick<PublicZone, 'name' | 'project'> | undefined,
+  { hostname, target }: Pick<PublicRecord, 'hostname' | 'target'>,
+  opts: pulumi.CustomResourceOptions,
 ): RecordSet {
+  if (!zone) throw new Error(`No zone holds ${hostname}`);
   return new RecordSet(
     name,
-    { project: zone.project, managedZone: zone.name, name: `${hostname}.`, type: 'A', ttl: 60, rrdatas: [address] },
-    { parent, provider: zone.provider, deleteBeforeReplace: true },
+    { project: zone.project, managedZone: zone.name, name: `${hostname}.`, type: 'A', ttl: 60, rrdatas: [target] },
+    { ...opts, deleteBeforeReplace: true },
   );
 }

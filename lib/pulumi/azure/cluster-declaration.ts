@@ -1,0 +1,183 @@
+import type * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import type { AzureMachines, EndpointAccess } from '../../api/types.generated';
+import type { AzureClusterProps } from '../../constructs/cluster-props';
+import type { PublishingPlan } from '../../publishing/plan-types';
+import { type ArgumentProblems, input } from '../shared/arguments';
+import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
+import { type BalancedEntryPoint, balancedEntryPoints } from '../shared/cluster-rules';
+import { mapArg } from '../shared/declaring';
+import { stateOf } from '../shared/management-base';
+import { needingAddress } from '../shared/reserved-addresses';
+import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
+import { azureTags, guid, parseId } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import { checkLinkService } from './link-service';
+import type { ManagementClusterAttributes } from './management-cluster';
+import { type PublicZone, publicZoneArg } from './public-zone';
+import { checkSwift, swiftArg, type SwiftOptions } from './swift';
+import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
+
+export interface ManagedOptions {
+  readonly swift: SwiftOptions;
+  /** @default none; the upstream operator needs it */
+  readonly tenantId?: pulumi.Input<string>;
+  /**
+   * Identities whose credentials are in Key Vault, in upstream's format.
+   * @default none; the upstream operator needs them
+   */
+  readonly managedIdentities?: Readonly<Record<string, unknown>>;
+}
+
+export interface HostedClusterStackArgs extends ClusterArgsOf<
+  PublicZone,
+  NonNullable<AzureClusterProps['publishing']>,
+  AzureMachines
+> {
+  readonly management: ManagementClusterAttributes;
+  /** Where the workers run. */
+  readonly network: GuestNetworkAttributes;
+  /**
+   * Who can reach the control plane. It is written to `topology`.
+   * @default 'Public'; a managed cluster is always 'PublicAndPrivate'
+   */
+  readonly endpointAccess?: EndpointAccess;
+  /**
+   * Makes it a managed cluster: users come through the shared ingress, and workers through Swift.
+   * @default it is self-managed
+   */
+  readonly managed?: ManagedOptions;
+  /** @default none; the upstream operator needs them */
+  readonly zones?: ClusterZonesAttributes;
+  /** @default no controller can call Azure, so pools get no machines */
+  readonly identities?: WorkloadIdentitiesAttributes;
+  /**
+   * Further subscriptions that may connect an endpoint to this cluster.
+   * @default only the network's may
+   */
+  readonly additionalAllowedSubscriptions?: readonly pulumi.Input<string>[];
+  /**
+   * With the upstream operator: whether to create the load balancer, named like `infraID`, that it puts machines in.
+   * @default 'Create'
+   */
+  readonly egressLoadBalancer?: 'Create' | 'Existing';
+}
+
+const shape = {
+  network: guestNetworkArg,
+  endpointAccess: z.enum(['Public', 'PublicAndPrivate', 'Private']).optional(),
+  managed: z
+    .strictObject({ swift: swiftArg, tenantId: input(guid).optional(), managedIdentities: mapArg.optional() })
+    .optional(),
+  zones: clusterZonesArg.optional(),
+  identities: workloadIdentitiesArg.optional(),
+  additionalAllowedSubscriptions: z.array(input(guid)).max(50).optional(),
+  egressLoadBalancer: z.enum(['Create', 'Existing']).optional(),
+  publicZone: publicZoneArg.optional(),
+  tags: azureTags,
+};
+
+/** Azure has no resource for a private address: the load balancer keeps its own for as long as the Service exists. */
+export function needingPublicAddress(plan: PublishingPlan, args: HostedClusterStackArgs): BalancedEntryPoint[] {
+  return needingAddress(plan, args.publishing?.addresses, ['Public']);
+}
+
+function privatePathOf(args: HostedClusterStackArgs): object | undefined {
+  const { management, managed, endpointAccess = 'Public', additionalAllowedSubscriptions: more } = args;
+  const podNetworkInstance = managed?.swift.podNetworkInstance;
+  if (managed) return podNetworkInstance ? { type: 'Swift', swift: { podNetworkInstance } } : undefined;
+  if (endpointAccess === 'Public' || stateOf(management).chart.operatorType === 'BuiltIn') return undefined;
+  const natSubnetID = management.network?.natSubnetId;
+  // Upstream refuses an empty block, and always allows the network's own subscription.
+  const fallback = natSubnetID ? undefined : [parseId(args.network.subnetId).subscriptionId];
+  return {
+    type: 'PrivateLink',
+    privateLink: { natSubnetID, additionalAllowedSubscriptions: more?.length ? more : fallback },
+  };
+}
+
+function platformOf(args: HostedClusterStackArgs): object {
+  const { network, identities, managed } = args;
+  const clientIds = Object.entries(identities?.clientIds ?? {}).filter(([, clientID]) => clientID);
+  return {
+    type: 'Azure',
+    topology: args.endpointAccess,
+    private: privatePathOf(args),
+    location: network.location,
+    subscriptionID: parseId(network.vnetId).subscriptionId,
+    tenantID: managed?.tenantId ?? identities?.tenantId,
+    resourceGroup: network.resourceGroupName,
+    vnetID: network.vnetId,
+    subnetID: network.subnetId,
+    securityGroupID: network.securityGroupId,
+    azureAuthenticationConfig: {
+      azureAuthenticationConfigType: managed ? 'ManagedIdentities' : 'WorkloadIdentities',
+      managedIdentities: managed?.managedIdentities,
+      workloadIdentities: identities && Object.fromEntries(clientIds.map(([field, clientID]) => [field, { clientID }])),
+    },
+  };
+}
+
+function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
+  const { management, publishing } = args;
+  const linked = balancedEntryPoints(plan).find(({ privateLink }) => privateLink);
+  if (!management.resourceGroupName && (linked || needingPublicAddress(plan, args).length > 0)) {
+    problems.add(
+      'management.resourceGroupName',
+      "is required for the cluster's load balancer: on AKS, give the node resource group",
+    );
+  }
+  if (linked) checkLinkService(management, problems);
+  const shard = publishing?.managementIngress?.privateShard ?? management.ingress?.privateShard;
+  if (linked?.id === 'privateIngress' && shard === 'Existing' && !linked.address) {
+    problems.add(
+      'publishing.addresses.privateIngress',
+      "is required with an existing shard: give its load balancer's address",
+    );
+  }
+}
+
+function checkRecordTargets(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
+  const owned = plan.records.filter(({ owner }) => owner === 'Pulumi');
+  const apex = (args.publicZone ?? args.management.publicZone)?.domain;
+  if (owned.some(({ name, entryPoint }) => name === apex && entryPoint === 'managementIngress')) {
+    problems.add(
+      'publicZone',
+      `${apex} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
+    );
+  }
+  if (owned.some(({ entryPoint }) => entryPoint === 'sharedIngress') && !plan.entryPoints.sharedIngress?.address) {
+    problems.add('management.sharedIngress.address', "is required: the cluster's records lead there");
+  }
+}
+
+export function azureCluster(args: HostedClusterStackArgs): CloudCluster {
+  return {
+    module: 'azure',
+    shape,
+    props: () => ({
+      platform: platformOf(args),
+      networking: { machineNetwork: [{ cidr: args.network.cidr }] },
+      dns: args.zones && {
+        baseDomain: args.zones.baseDomain,
+        privateZoneID: args.zones.privateZoneId,
+        publicZoneID: args.zones.publicZone?.id,
+      },
+    }),
+    machines: () => ({ subnetID: args.network.subnetId }),
+    argumentsByProp: {
+      'platform.azureAuthenticationConfig.workloadIdentities': 'identities',
+      'platform.azureAuthenticationConfig.managedIdentities': 'managed.managedIdentities',
+      'platform.tenantID': args?.managed ? 'managed.tenantId' : 'identities',
+      'platform.private': args?.managed ? 'managed.swift' : 'endpointAccess',
+    },
+    pinned: (plan) => needingPublicAddress(plan, args).map(({ id }) => id),
+    check(plan, problems) {
+      const { managed, network, management } = args;
+      checkEdge(plan, args, problems);
+      checkRecordTargets(plan, args, problems);
+      if (managed)
+        checkSwift(plan, { ...managed, network, gitOps: Boolean(args.gitOps ?? management.gitOps) }, problems);
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { Subnet } from '@pulumi/azure-native/network/subnet';
+import type * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import { Slot } from '../bridge/tokens';
+import { input } from '../shared/arguments';
+import {
+  existingManagement,
+  type ManagementArgsOf,
+  type ManagementAttributesOf,
+  ManagementBase,
+} from '../shared/management-base';
+import { rangeArg } from '../shared/ranges';
+import { azureName, azureTags, locationArg, networkIdArg, parseId, resourceGroupArg } from './conventions';
+import { ipOf, publicAddress } from './public-address';
+import { type PublicZone, publicZoneArg } from './public-zone';
+
+export interface AzureManagementOptions {
+  readonly location: pulumi.Input<string>;
+  /**
+   * The group in which the cluster's cloud provider keeps its load balancers: on AKS, the node resource group. Public
+   * addresses and Private Link services go there too.
+   * @default none, which is enough for the upstream operator, and for Public clusters on the management ingress
+   */
+  readonly resourceGroupName?: pulumi.Input<string>;
+  /**
+   * The load balancer that internal Services join. On OpenShift it is `INFRASTRUCTURE-NAME-internal`.
+   * @default 'kubernetes-internal', as on AKS; with `ingress` there is no default
+   */
+  readonly internalLoadBalancerName?: pulumi.Input<string>;
+}
+
+/** A subnet of the management cluster's virtual network, from which all its Private Link services take an address. */
+export interface ExistingNatSubnet {
+  /** It must have `privateLinkServiceNetworkPolicies` disabled. */
+  readonly natSubnetId: pulumi.Input<string>;
+}
+
+/** Where to create such a subnet. */
+export interface NewNatSubnet {
+  readonly vnetId: pulumi.Input<string>;
+  /** A free range of that network. Each private cluster takes one address. */
+  readonly natSubnetCidr: string;
+}
+
+export interface ManagementClusterArgs extends ManagementArgsOf<PublicZone>, AzureManagementOptions {
+  /** @default none, so no cluster can use Private Link */
+  readonly network?: NewNatSubnet | ExistingNatSubnet;
+}
+
+export interface ManagementClusterAttributes extends ManagementAttributesOf<PublicZone>, AzureManagementOptions {
+  /** @default none, so no cluster can use Private Link */
+  readonly network?: ExistingNatSubnet;
+}
+
+const existingNatSubnet = z.strictObject({ natSubnetId: networkIdArg('virtualNetworks', 'subnets') });
+const newNatSubnet = z.strictObject({
+  vnetId: networkIdArg('virtualNetworks'),
+  natSubnetCidr: rangeArg(29),
+});
+
+const shapeWith = (network: z.ZodType): z.ZodRawShape => ({
+  location: locationArg,
+  resourceGroupName: resourceGroupArg.optional(),
+  internalLoadBalancerName: input().optional(),
+  network: network.optional(),
+  publicZone: publicZoneArg.optional(),
+  tags: azureTags,
+});
+
+/** Installs the operator on a Kubernetes cluster in Azure, and holds what its hosted clusters share. */
+export class ManagementCluster extends ManagementBase<PublicZone> implements ManagementClusterAttributes {
+  /** A management cluster that something else has set up. */
+  static fromAttributes(attributes: ManagementClusterAttributes): ManagementClusterAttributes {
+    return existingManagement(attributes, { module: 'azure', shape: shapeWith(existingNatSubnet) });
+  }
+
+  readonly location: pulumi.Input<string>;
+  readonly resourceGroupName?: pulumi.Input<string>;
+  readonly internalLoadBalancerName?: pulumi.Input<string>;
+  readonly network?: ExistingNatSubnet;
+  /** Where the records of every managed cluster lead. */
+  readonly sharedIngress?: ManagementClusterAttributes['sharedIngress'];
+
+  constructor(name: string, args: ManagementClusterArgs, opts?: pulumi.ComponentResourceOptions) {
+    const { location, resourceGroupName, network, sharedIngress, tags } = args;
+    const slot = sharedIngress && !sharedIngress.loadBalancer?.ip ? new Slot() : undefined;
+    super(
+      name,
+      args,
+      {
+        module: 'azure',
+        shape: shapeWith(Object.hasOwn(network ?? {}, 'natSubnetId') ? existingNatSubnet : newNatSubnet),
+        overrides: () => (slot ? { sharedIngress: { loadBalancer: { ip: slot.token } } } : {}),
+        check(problems) {
+          if (slot && !resourceGroupName)
+            problems.add('resourceGroupName', "is required for the shared ingress's address");
+        },
+      },
+      opts,
+    );
+    this.location = location;
+    this.resourceGroupName = resourceGroupName;
+    this.internalLoadBalancerName = args.internalLoadBalancerName;
+    this.network = network && ('natSubnetId' in network ? network : this.createNatSubnet(name, network));
+
+    let address: pulumi.Input<string> | undefined = sharedIngress?.loadBalancer?.ip;
+    if (slot && resourceGroupName) {
+      address = ipOf(
+        publicAddress(azureName(name, 'ingress'), { resourceGroupName, location, tags }, { parent: this }),
+      );
+      slot.fill(address);
+    }
+    this.sharedIngress = sharedIngress && { namespace: sharedIngress.namespace, address };
+    this.finish({ network: this.network, sharedIngress: this.sharedIngress });
+  }
+
+  private createNatSubnet(name: string, { vnetId, natSubnetCidr }: NewNatSubnet): ExistingNatSubnet {
+    const vnet = parseId(vnetId);
+    const subnet = new Subnet(
+      azureName(name, 'nat'),
+      {
+        resourceGroupName: vnet.resourceGroupName,
+        virtualNetworkName: vnet.name,
+        addressPrefix: natSubnetCidr,
+        privateLinkServiceNetworkPolicies: 'Disabled',
+      },
+      { parent: this },
+    );
+    return { natSubnetId: subnet.id };
+  }
+}

@@ -1,0 +1,137 @@
+import * as pulumi from '@pulumi/pulumi';
+import { ApiObject } from 'cdk8s';
+import { z } from 'zod';
+import { valueAt } from '../../api/json';
+import type { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
+import type { PublishingPlan } from '../../publishing/plan-types';
+import type { KubernetesObject } from '../bridge/kubernetes-object';
+import { tokenize } from '../bridge/tokens';
+import { type ArgumentProblems, dnsLabel, input } from '../shared/arguments';
+import { prefixLength, subnetCidr } from '../shared/subnets';
+import { guid } from './conventions';
+import type { GuestNetworkAttributes } from './guest-network';
+
+/** How router pods join the guest network. Give one of `podNetwork`, `subnetGuid` and `podNetworkInstance`. */
+export interface SwiftOptions {
+  /** An existing PodNetwork, on the network's `swiftSubnet` if it has one. The instance is created. */
+  readonly podNetwork?: string;
+  /** From the service association link on the network's `swiftSubnet`. The PodNetwork and the instance are created. */
+  readonly subnetGuid?: pulumi.Input<string>;
+  /** An instance that someone else creates in the control plane namespace. */
+  readonly podNetworkInstance?: string;
+  /**
+   * With `podNetworkInstance`: the addresses at which the router answers on port 443.
+   * @default with the upstream operator, no private zone is created
+   */
+  readonly addresses?: readonly pulumi.Input<string>[];
+}
+
+const CHOICES = ['podNetwork', 'subnetGuid', 'podNetworkInstance'] as const;
+
+export const swiftArg = z
+  .strictObject({
+    podNetwork: dnsLabel.optional(),
+    subnetGuid: input(guid).optional(),
+    podNetworkInstance: dnsLabel.optional(),
+    addresses: z
+      .array(input(z.ipv4('must be an IPv4 address')))
+      .min(1)
+      .optional(),
+  })
+  .refine((swift) => CHOICES.filter((key) => swift[key]).length === 1, `needs exactly one of ${CHOICES.join(', ')}`);
+
+const API_VERSION = 'multitenancy.acn.azure.com/v1alpha1';
+
+/**
+ * The router's addresses, where they follow from the subnet. Azure keeps the first four and the last of any subnet,
+ * which leaves three in a /29: three replicas take them all, and a single one can ask for the first.
+ */
+function foreseenAddresses({ router }: PublishingPlan, { swiftSubnet }: GuestNetworkAttributes): string[] | undefined {
+  if (!swiftSubnet || prefixLength(swiftSubnet.cidr) !== 29) return undefined;
+  const usable = [4, 5, 6].map((index) => subnetCidr(swiftSubnet.cidr, 3, index).replace('/32', ''));
+  return router?.replicas === 1 || router?.replicas === usable.length ? usable.slice(0, router.replicas) : undefined;
+}
+
+interface SwiftContext {
+  readonly swift: SwiftOptions;
+  readonly network: GuestNetworkAttributes;
+}
+
+export function checkSwift(
+  plan: PublishingPlan,
+  { swift, network, gitOps }: SwiftContext & { readonly gitOps: boolean },
+  problems: ArgumentProblems,
+): void {
+  if (swift.podNetworkInstance) {
+    if (plan.operator === 'BuiltIn' && !swift.addresses)
+      problems.add('managed.swift.addresses', 'is required with podNetworkInstance: the private records lead there');
+    return;
+  }
+  if (swift.addresses)
+    problems.add('managed.swift.addresses', 'goes with podNetworkInstance: a new instance reserves its own');
+  if (plan.operator === 'Upstream')
+    problems.add('managed.swift', 'needs podNetworkInstance: the upstream operator makes the namespace that holds it');
+  if (swift.subnetGuid && !network.swiftSubnet)
+    problems.add(
+      'network.swiftSubnet',
+      'is required with subnetGuid: give the network a swiftDelegation, or name its subnet',
+    );
+  else if (gitOps && !foreseenAddresses(plan, network))
+    problems.add(
+      'network.swiftSubnet',
+      'must be a /29 with gitOps, since Pulumi cannot read which addresses are reserved',
+    );
+}
+
+/** Swift for one cluster. Construct it before the edge is applied. */
+export class Swift {
+  private readonly instance?: ApiObject;
+  private readonly known?: readonly pulumi.Input<string>[];
+
+  constructor(chart: HostedClusterStack, { swift, network }: SwiftContext) {
+    const { router, controlPlaneNamespace: namespace } = chart.plan;
+    if (swift.podNetworkInstance || !router) {
+      this.known = swift.addresses;
+      return;
+    }
+    const known = foreseenAddresses(chart.plan, network);
+    const config = {
+      podNetwork: swift.podNetwork ?? namespace,
+      // A reservation outlives its pods. With none to spare, every address in the records has a router behind it.
+      podIPReservationSize: router.replicas,
+      ipConstraint: known?.length === 1 ? `${known[0]}/32` : undefined,
+    };
+    const waitFor = { 'pulumi.com/waitFor': `jsonpath={.status.podIPAddresses[${router.replicas - 1}]}` };
+    this.known = known;
+    this.instance = new ApiObject(chart, 'PodNetworkInstance', {
+      apiVersion: API_VERSION,
+      kind: 'PodNetworkInstance',
+      metadata: { name: router.podNetworkInstance, namespace, annotations: known ? undefined : waitFor },
+      spec: { podNetworkConfigs: [config] },
+    });
+    chart.edge?.router?.node.addDependency(this.instance);
+    if (!swift.subnetGuid) return;
+
+    const spec = tokenize({
+      deviceType: 'acn.azure.com/vnet-nic',
+      networkID: network.swiftSubnet?.vnetGuid,
+      subnetResourceID: network.swiftSubnet?.id,
+      subnetGUID: swift.subnetGuid,
+    });
+    const metadata = { name: config.podNetwork };
+    this.instance.addDependency(
+      new ApiObject(chart, 'PodNetwork', { apiVersion: API_VERSION, kind: 'PodNetwork', metadata, spec }),
+    );
+  }
+
+  /** Where the private records lead. Call it once the edge is applied. */
+  addresses(resourceFor: (object: ApiObject) => KubernetesObject | undefined): pulumi.Output<string[]> | undefined {
+    if (this.known) return pulumi.all([...this.known]);
+    const resource = this.instance && resourceFor(this.instance);
+    return resource?.status.apply((status) => {
+      const reserved = valueAt(status, ['podIPAddresses']) as string[] | undefined;
+      if (!reserved?.length) throw new pulumi.ResourceError('Swift has reported no reserved addresses', resource, true);
+      return reserved.map((address) => address.replace(/\/\d+$/, '')).sort();
+    });
+  }
+}

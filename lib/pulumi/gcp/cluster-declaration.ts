@@ -1,0 +1,137 @@
+import type * as pulumi from '@pulumi/pulumi';
+import { z } from 'zod';
+import type { GcpMachines } from '../../api/types.generated';
+import type { PublishingOptions } from '../../constructs/cluster-props';
+import type { PublishingPlan } from '../../publishing/plan-types';
+import type { ArgumentProblems } from '../shared/arguments';
+import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
+import { type BalancedEntryPoint, balancedEntryPoints } from '../shared/cluster-rules';
+import { rangeArg } from '../shared/ranges';
+import { needingAddress } from '../shared/reserved-addresses';
+import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
+import { gcpLabels, nameArg, projectArg } from './conventions';
+import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
+import type { ManagementClusterAttributes } from './management-cluster';
+import { checkSameRegion, type EndpointOptions } from './private-link-endpoint';
+import { type PublicZone, publicZoneArg } from './records';
+import type { NatSubnet } from './service-attachment';
+import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
+
+export interface HostedClusterStackArgs extends ClusterArgsOf<PublicZone, PublishingOptions, GcpMachines> {
+  readonly management: ManagementClusterAttributes;
+  /** Where the workers run. It must be in the management cluster's region. */
+  readonly network: GuestNetworkAttributes;
+  /**
+   * Who can reach the control plane.
+   * @default 'Private'
+   */
+  readonly endpointAccess?: 'PublicAndPrivate' | 'Private';
+  /** @default none; the upstream operator needs a base domain */
+  readonly zones?: ClusterZonesAttributes;
+  /** @default no controller can call Google Cloud, so pools get no machines */
+  readonly identities?: WorkloadIdentitiesAttributes;
+  /**
+   * The IDs of further projects that may connect an endpoint to this cluster.
+   * @default only the network's may
+   */
+  readonly additionalAllowedProjects?: readonly pulumi.Input<string>[];
+  /** @default a new /28 in the management network's `natCidr` */
+  readonly natSubnet?: NatSubnet;
+  /** @default it serves its own region */
+  readonly privateEndpoint?: EndpointOptions;
+}
+
+const shape = {
+  network: guestNetworkArg,
+  endpointAccess: z.enum(['PublicAndPrivate', 'Private'], 'must be PublicAndPrivate or Private on GCP').optional(),
+  zones: clusterZonesArg.optional(),
+  identities: workloadIdentitiesArg.optional(),
+  additionalAllowedProjects: z.array(projectArg).optional(),
+  natSubnet: z
+    .strictObject({ cidr: rangeArg(29).optional(), name: nameArg.optional() })
+    .refine(({ cidr, name }) => !cidr !== !name, 'needs either cidr or name')
+    .optional(),
+  privateEndpoint: z.strictObject({ globalAccess: z.boolean().optional() }).optional(),
+  publicZone: publicZoneArg.optional(),
+  tags: gcpLabels,
+};
+
+const labelsOf = (args: HostedClusterStackArgs): [string, pulumi.Input<string>][] =>
+  Object.entries({ ...args.management.tags, ...args.tags });
+
+export function needingAnyAddress(plan: PublishingPlan, args: HostedClusterStackArgs): BalancedEntryPoint[] {
+  return needingAddress(plan, args.publishing?.addresses, ['Public', 'Private']);
+}
+
+function platformOf(args: HostedClusterStackArgs): object {
+  const { network, identities } = args;
+  const labels = labelsOf(args);
+  return {
+    type: 'GCP',
+    endpointAccess: args.endpointAccess,
+    project: network.project,
+    region: network.region,
+    networkConfig: {
+      network: { name: network.networkName },
+      privateServiceConnectSubnet: { name: network.subnetName },
+    },
+    workloadIdentity: identities && {
+      projectNumber: identities.projectNumber,
+      poolID: identities.poolId,
+      providerID: identities.providerId,
+      serviceAccountsEmails: identities.emails,
+    },
+    resourceLabels: labels.length > 0 ? labels.map(([key, value]) => ({ key, value })) : undefined,
+  };
+}
+
+/** Upstream's CRD is stricter than Google. */
+const UPSTREAM_LABEL = /^([a-z]([-_a-z0-9]*[a-z0-9])?)?$/;
+
+function checkForUpstream(args: HostedClusterStackArgs, problems: ArgumentProblems): void {
+  for (const [key, value] of labelsOf(args)) {
+    if (key.startsWith('goog') || [key, value].some((text) => typeof text === 'string' && !UPSTREAM_LABEL.test(text))) {
+      const rule = 'start with a letter and end with a letter or digit, and no key may start with goog';
+      problems.add(`tags.${key}`, `for the upstream operator, keys and values must ${rule}`);
+    }
+  }
+  for (const key of ['additionalAllowedProjects', 'natSubnet', 'privateEndpoint'] as const) {
+    if (args[key]) problems.add(key, 'has no effect, since the upstream operator builds the private link: remove it');
+  }
+}
+
+export function gcpCluster(args: HostedClusterStackArgs): CloudCluster {
+  return {
+    module: 'gcp',
+    shape,
+    props: () => ({
+      platform: platformOf(args),
+      networking: { machineNetwork: [{ cidr: args.network.cidr }] },
+      dns: args.zones && {
+        baseDomain: args.zones.baseDomain,
+        privateZoneID: args.zones.privateZoneName,
+        publicZoneID: args.zones.publicZoneName,
+      },
+    }),
+    machines() {
+      const email = args.identities?.workerEmail;
+      // With this scope, the account's roles alone decide what a machine may do.
+      const scopes = ['https://www.googleapis.com/auth/cloud-platform'];
+      return { subnet: args.network.subnetName, serviceAccount: email && { email, scopes } };
+    },
+    argumentsByProp: {
+      'platform.workloadIdentity': 'identities',
+      'platform.region': 'network.region',
+      'platform.project': 'network.project',
+      'platform.resourceLabels': 'tags',
+    },
+    pinned: (plan) => needingAnyAddress(plan, args).map(({ id }) => id),
+    check(plan, problems) {
+      const { management, network } = args;
+      checkSameRegion(network, management.region, problems);
+      if (plan.operator === 'Upstream') checkForUpstream(args, problems);
+      if (balancedEntryPoints(plan).length > 0 && !management.network)
+        problems.add('management.network', 'is required for Private Service Connect');
+    },
+  };
+}
