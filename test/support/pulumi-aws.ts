@@ -1,4 +1,3 @@
-import { generateKeyPairSync } from 'node:crypto';
 import { Provider } from '@pulumi/aws/provider';
 import { Provider as KubernetesProvider } from '@pulumi/kubernetes/provider';
 import {
@@ -7,18 +6,16 @@ import {
   HostedClusterStack,
   ManagementCluster,
   OidcIssuer,
+  PrivateLinkEndpoint,
   WorkerProfile,
   WorkloadIdentities,
 } from 'hypershift-constructs/aws';
+import { SIGNING_KEY } from './signing-key';
 
 export { awsCloud } from './pulumi-aws-cloud';
 
 export const REGION = 'us-east-1';
 export const ZONE_IDS = ['use1-az1', 'use1-az2'];
-export const SIGNING_KEY = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
-  type: 'pkcs1',
-  format: 'pem',
-}) as string;
 
 export const awsProvider = (name: string) => new Provider(name, { region: REGION });
 
@@ -65,10 +62,25 @@ export function awsManagement(attributes: object = {}) {
 }
 
 /** A whole program. `management` and `guest` hold overrides for those; all else is an argument of the stack. */
-export function awsCluster({ management = {}, guest = {}, name = 'example', ...args }: any = {}) {
+export function awsCluster({
+  management = {},
+  guest = {},
+  name = 'example',
+  secondNetwork = false,
+  ...args
+}: any = {}) {
   const parts = awsGuest({ name, ...guest });
   const nodePools = { workers: { replicas: 2, instanceType: 'm6i.large', ami: 'ami-0123456789abcdef0' } };
   const stack = new HostedClusterStack(name, { management: awsManagement(management), ...parts, nodePools, ...args });
+  if (secondNetwork) {
+    const network = GuestNetwork.fromAttributes({
+      region: REGION,
+      vpcId: 'vpc-0f0f0f0f',
+      cidr: '10.9.0.0/16',
+      subnets: subnets('private'),
+    });
+    new PrivateLinkEndpoint('office', { service: stack.privateLink!, network });
+  }
   const { endpoints, kubeconfig, manifests, privateLink, dnsTargets, pendingServices } = stack;
   return { endpoints, kubeconfig, manifests, privateLink, dnsTargets, pendingServices };
 }

@@ -58,13 +58,17 @@ export function podsBehind(
   const router = objects(run, 'Deployment', namespace).find(
     (each) => each.spec.template.metadata.labels.app === spec.selector.app,
   );
-  if (!router) return { app: spec.selector.app, port: targetPort };
+  return router ? podsBehindRouter(run, router, targetPort, hostname) : { app: spec.selector.app, port: targetPort };
+}
+
+/** The same from a port of the router's own pods. `router` is its Deployment. */
+export function podsBehindRouter(run: Recording, router: any, port: number, hostname: string) {
   const mounted = router.spec.template.spec.volumes.map((volume) => volume.configMap?.name);
   const { data } = only(
-    objects(run, 'ConfigMap', namespace).filter(({ metadata }) => mounted.includes(metadata.name)),
+    objects(run, 'ConfigMap', router.metadata.namespace).filter(({ metadata }) => mounted.includes(metadata.name)),
     'router configuration',
   );
-  return podsBehind(run, routedTo(data['haproxy.cfg'], targetPort, hostname), hostname);
+  return podsBehind(run, routedTo(data['haproxy.cfg'], port, hostname), hostname);
 }
 
 /** The same from the management ingress, which serves a name through its Route. */

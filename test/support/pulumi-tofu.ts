@@ -18,6 +18,9 @@ const IRREGULAR_TYPES = {
   'gcp:projects/iAMCustomRole:IAMCustomRole': 'google_project_iam_custom_role',
 };
 
+const NAME_FIELDS = { aws_s3_bucket: 'bucket', google_service_account: 'accountId' };
+
+const snake = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const squeezed = (name: string) => name.replaceAll('_', '').toLowerCase();
 
 /** A folder in which OpenTofu runs offline, with no credentials from this machine. */
@@ -85,9 +88,11 @@ export class TofuWorkspace {
     const section = {};
     resources.forEach((resource, index) => {
       const type = this.typeOf(resource);
-      const { name, bucket } = resource.outputs;
       // Pulumi's automatic name, suffix included.
-      const inputs = { ...(name && { name }), ...(bucket && { bucket }), ...resource.inputs };
+      const nameField = NAME_FIELDS[type] ?? 'name';
+      const { required, optional } = this.schemas[type].block.attributes[snake(nameField)] ?? {};
+      const name = required || optional ? (resource.outputs[nameField] ?? `${resource.name}-1a2b3c4`) : undefined;
+      const inputs = { ...(name && { [nameField]: name }), ...resource.inputs };
       const body = translateBlock(inputs, this.schemas[type].block, link(resource));
       if (linked) body.depends_on = resource.dependencies.flatMap((urn) => addresses.get(urn) ?? []);
       (section[type] ??= {})[label(resource, index)] = body;
@@ -107,7 +112,6 @@ export class TofuWorkspace {
   }
 
   private linker(resources: RecordedResource[], addresses: Map<string, string>) {
-    const snake = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
     const computed = resources.flatMap(({ urn, id, inputs, outputs }) =>
       Object.entries<any>({ id, ...outputs, 'dns_entry[0].dns_name': outputs.dnsEntries?.[0].dnsName })
         .filter(([key, value]) => typeof value === 'string' && !(key in inputs))

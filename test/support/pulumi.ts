@@ -1,7 +1,13 @@
 import * as pulumi from '@pulumi/pulumi';
+import * as debuggable from '@pulumi/pulumi/runtime/debuggable';
 import { getMonitor, waitForRPCs } from '@pulumi/pulumi/runtime/settings';
 import { withLocalStorage } from '@pulumi/pulumi/runtime/state';
 import { Struct } from 'google-protobuf/google/protobuf/struct_pb';
+import { SIGNING_KEY } from './signing-key';
+
+// The SDK takes source-mapped stack traces for its own diagnostics, which under jest is most of a run's time.
+Object.assign(pulumi.Resource, { stackTrace: () => [] });
+Object.assign(debuggable, { debuggablePromise: (promise) => promise });
 
 /** What a recorded input holds where a preview does not know the value. */
 export const UNKNOWN = pulumi.runtime.unknownValue;
@@ -116,6 +122,15 @@ export function runProgram(program: () => unknown, options: RunOptions = {}): Pr
   });
 }
 
+/** Runs an example's `deploy` with this stack configuration, in which objects stand for their JSON. */
+export function runExample(deploy: (config: pulumi.Config) => unknown, settings: object, cloud?: MockCloud) {
+  const entries = Object.entries(settings).map(([key, value]) => [
+    `project:${key}`,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  return runProgram(() => deploy(new pulumi.Config()), { cloud, config: Object.fromEntries(entries) });
+}
+
 /** Runs a program that must be refused. Gives each reason by its property path, and what was registered regardless. */
 export async function refusal(program: () => unknown, options?: RunOptions) {
   const error = await runProgram(program, options).then(
@@ -141,7 +156,7 @@ async function startMocks(recording: Recording, { preview = false, cloud = {}, c
     const known = resource.custom && (read ? request.getId() !== UNKNOWN : !preview);
     if (known) resource.id = read ? request.getId() : `${resource.name}-id`;
     const { id = resource.id, ...computed } =
-      (known && (operatorState(resource) ?? cloud.state?.(resource, recording.resources))) || {};
+      (known && (commonState(resource) ?? cloud.state?.(resource, recording.resources))) || {};
     recording.resources.push(Object.assign(resource, { id, outputs: { ...resource.inputs, ...computed } }));
     const state = Struct.fromJavaScript(JSON.parse(JSON.stringify({ ...sent, ...computed })));
     const reply = {
@@ -173,8 +188,9 @@ async function startMocks(recording: Recording, { preview = false, cloud = {}, c
 export const MOCK_KUBECONFIG =
   'apiVersion: v1\nkind: Config\nusers: [{ name: admin, user: { token: mock-admin-token } }]\n';
 
-/** What an operator adds: a HostedCluster's status, and the Secret that it names. */
-function operatorState({ type, read, id, inputs }: RecordedResource) {
+/** What is the same on every cloud: a generated key, a HostedCluster's status, and the Secret that it names. */
+function commonState({ type, read, id, inputs }: RecordedResource) {
+  if (type.endsWith(':PrivateKey')) return { privateKeyPem: SIGNING_KEY };
   if (type.endsWith(':HostedCluster'))
     return { status: { kubeconfig: { name: `${inputs.metadata.name}-admin-kubeconfig` } } };
   if (!read || !id?.endsWith('-admin-kubeconfig')) return undefined;

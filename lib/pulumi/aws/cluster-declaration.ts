@@ -118,7 +118,7 @@ function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems:
 }
 
 function checkParts(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
-  const { workers, identities, issuer } = args;
+  const { workers } = args;
   const zone = args.publicZone ?? args.management.publicZone;
   if (plan.records.some(({ name, owner }) => owner === 'Pulumi' && name === zone?.domain)) {
     problems.add(
@@ -126,8 +126,6 @@ function checkParts(plan: PublishingPlan, args: HostedClusterStackArgs, problems
       `${zone?.domain} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
     );
   }
-  if (identities && !issuer && !args.issuerURL)
-    problems.add('issuer', 'is required with identities: pass the issuer that they trust');
   const infraId = args.infraID ?? plan.name;
   if (workers instanceof WorkerProfile && workers.infraId !== infraId) {
     problems.add(

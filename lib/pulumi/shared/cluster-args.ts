@@ -63,6 +63,7 @@ export interface ClusterArgsOf<PublicZone, Publishing, Machines>
 }
 
 export type AnyClusterArgs = ClusterArgsOf<{ readonly domain: string }, object, object> & {
+  readonly identities?: object;
   readonly zones?: { readonly baseDomain: string };
 };
 

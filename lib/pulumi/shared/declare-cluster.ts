@@ -146,6 +146,9 @@ export function declareCluster(name: string, args: AnyClusterArgs, cloud: CloudC
   // These come before the construct, which claims the cluster's names on its management cluster.
   const plan = draftPlan(name, props);
   const problems = new ArgumentProblems(subject);
+  if (args.identities && !args.issuer && !args.issuerURL) {
+    problems.add('issuer', 'is required with identities: pass the issuer that they trust');
+  }
   if (plan) {
     checkRecords(plan, args, problems);
     if (gitOps) checkGitOps(plan, gitOps, args, problems);

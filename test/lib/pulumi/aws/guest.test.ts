@@ -7,7 +7,8 @@ import {
   WorkloadIdentities,
 } from 'hypershift-constructs/aws';
 import { type Recording, refusal, runProgram } from '../../../support/pulumi';
-import { awsCloud as cloud, awsGuest, REGION, SIGNING_KEY, ZONE_IDS } from '../../../support/pulumi-aws';
+import { awsCloud as cloud, awsGuest, REGION, ZONE_IDS } from '../../../support/pulumi-aws';
+import { SIGNING_KEY } from '../../../support/signing-key';
 
 const statements = (policy: string) => JSON.parse(policy).Statement;
 

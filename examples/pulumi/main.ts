@@ -1,0 +1,15 @@
+import * as pulumi from '@pulumi/pulumi';
+
+// Only the chosen example is loaded, and so only its cloud's SDK.
+const EXAMPLES = {
+  aws: () => import('./aws.js'),
+  kubevirt: () => import('./kubevirt.js'),
+  'org-template': () => import('./org-template.js'),
+};
+
+export = async (): Promise<Record<string, unknown>> => {
+  const config = new pulumi.Config();
+  const allowedValues = Object.keys(EXAMPLES) as (keyof typeof EXAMPLES)[];
+  const { deploy } = await EXAMPLES[config.require('example', { allowedValues })]();
+  return deploy(config);
+};
