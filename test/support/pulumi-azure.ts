@@ -50,24 +50,26 @@ export const OPENSHIFT = {
   internalLoadBalancerName: 'management-x7k2p-internal',
 };
 
-/** A management cluster with its own providers, and a public zone in a third subscription. */
-export function azureManagement({ name = 'management', ...args }: any = {}) {
-  return new ManagementCluster(
-    name,
-    {
-      operator: { type: 'BuiltIn', image: 'registry.example.com/hypershift-constructs:0.1.0' },
-      location: LOCATION,
-      resourceGroupName: 'nodes',
-      network: {
-        vnetId: networkId('management', 'network', 'virtualNetworks/management'),
-        natSubnetCidr: '10.100.255.0/24',
-      },
-      kubernetesProvider: kubernetesProvider(),
-      publicZone: azurePublicZone(),
-      ...args,
-    },
-    { provider: azureProvider('management') },
-  );
+export const MANAGEMENT_VNET = networkId('management', 'network', 'virtualNetworks/management');
+export const NAT_SUBNET = `${MANAGEMENT_VNET}/subnets/nat`;
+
+/**
+ * A management cluster with its own providers, and a public zone in a third subscription.
+ * It is created if given an `operator`, and otherwise exists.
+ */
+export function azureManagement(overrides: any = {}) {
+  const provider = azureProvider('management');
+  const args = {
+    location: LOCATION,
+    resourceGroupName: 'nodes',
+    network: { natSubnetId: NAT_SUBNET },
+    kubernetesProvider: kubernetesProvider(),
+    publicZone: azurePublicZone(),
+    ...overrides,
+  };
+  return args.operator
+    ? new ManagementCluster('management', args, { provider })
+    : ManagementCluster.fromAttributes({ ...args, provider });
 }
 
 /** `management` and `guest` hold overrides for those; all else is an argument of the stack. */
@@ -89,7 +91,10 @@ const mode = (args: any) => modeOf((all) => outputsOf(azureStack(all)), args);
 
 export const azureModes = {
   'azure-managed': mode({
-    management: { sharedIngress: {} },
+    management: {
+      operator: { type: 'BuiltIn', image: 'registry.example.com/hypershift-constructs:0.1.0' },
+      sharedIngress: {},
+    },
     guest: { swiftDelegation: 'Microsoft.RedHatOpenShift/hcpOpenShiftClusters' },
     managed: { swift: { subnetGuid: guidOf('swift subnet') } },
     publishing: named(2, (label) => `${label}-my-cluster.aks-e2e.hypershift.azure.example.com`),

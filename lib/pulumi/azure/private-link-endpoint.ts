@@ -4,6 +4,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
+import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import { azureName, azureTags } from './conventions';
 import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
@@ -66,7 +67,7 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
       const cure = "add this subscription to the cluster's additionalAllowedSubscriptions, and approve the connection";
       await pulumi.log.warn(`The connection to ${service.clusterName} is ${status} and carries nothing: ${cure}`, this);
     });
-    this.address = addressOf(name, endpoint, child);
+    this.address = after([endpoint], addressOf(name, endpoint, child));
 
     const placement = { network, tags, parent: this };
     localRecords(name, service.clusterName, [this.address], placement);

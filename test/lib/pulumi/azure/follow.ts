@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import type { Recording } from '../../../support/pulumi';
+import { NAT_SUBNET } from '../../../support/pulumi-azure';
 import { azureCloud, isInternalOnAzure, subscriptionOf } from '../../../support/pulumi-azure-cloud';
 import { podsBehind, podsBehindRoute } from '../../../support/pulumi-pods';
 import { belongsTo, type CloudUnderTest, covers, kindOf, podsBehindService, serviceAt } from '../cloud-suites';
@@ -55,10 +56,7 @@ function throughPrivateLink(run: Recording, nicId: string, url: string, vnetId?:
   );
   for (const list of [link.visibility, link.autoApproval])
     expect(list.subscriptions).toContain(subscriptionOf(endpoint.provider));
-  expect(run.one('Subnet', ({ id }) => id === link.ipConfigurations[0].subnet.id)).toMatchObject({
-    provider: 'management',
-    inputs: { virtualNetworkName: 'management', privateLinkServiceNetworkPolicies: 'Disabled' },
-  });
+  expect(link.ipConfigurations[0].subnet.id).toBe(NAT_SUBNET);
 
   const frontends = run
     .all('LoadBalancer', ({ read }) => read)

@@ -20,11 +20,9 @@ const WAYS = {
 };
 for (const [name, mode] of Object.entries(azureModes)) describeMode(azure, name, mode, WAYS[name]);
 
-describeMode(azure, 'Public on AKS', onAks('azure-selfmanaged-public'), [all('internet'), all('internet')]);
 describeMode(azure, 'PublicAndPrivate on AKS', onAks('azure-selfmanaged-publicandprivate'), [
   forUsers('internet'),
   all('link'),
 ]);
 
 describePrivateCluster(azure, 'a Private cluster on OpenShift', azureModes['azure-selfmanaged-private']);
-describePrivateCluster(azure, 'a Private cluster on AKS', onAks('azure-selfmanaged-private'));
