@@ -35,6 +35,8 @@ export interface RecordedResource {
   additionalSecretOutputs: string[];
   /** URNs, from `dependsOn` and from Outputs. */
   dependencies: string[];
+  /** For each input, the URNs that it is computed from. */
+  propertyDependencies: Record<string, string[]>;
   options: { deleteBeforeReplace: boolean; retainOnDelete: boolean; ignoreChanges: string[] };
 }
 
@@ -213,6 +215,9 @@ function describeRequest(request, read: boolean, sent: unknown): RecordedResourc
     secretPaths,
     additionalSecretOutputs: request.getAdditionalsecretoutputsList(),
     dependencies: request.getDependenciesList(),
+    propertyDependencies: read
+      ? { id: request.getDependenciesList() }
+      : urnsByKey(request.getPropertydependenciesMap()),
     options: {
       deleteBeforeReplace: !read && request.getDeletebeforereplace(),
       retainOnDelete: !read && request.getRetainondelete(),
@@ -220,6 +225,8 @@ function describeRequest(request, read: boolean, sent: unknown): RecordedResourc
     },
   };
 }
+
+const urnsByKey = (map) => Object.fromEntries(map.getEntryList().map(([key]) => [key, map.get(key).getUrnsList()]));
 
 const providerName = (reference: string) => reference.split('::')[3];
 
