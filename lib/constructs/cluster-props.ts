@@ -53,6 +53,8 @@ export interface MetadataOptions {
   readonly labels?: Readonly<Record<string, string>>;
   /** @default - none */
   readonly annotations?: Readonly<Record<string, string>>;
+  /** @default - none */
+  readonly finalizers?: readonly string[];
 }
 
 /** What every pool has. The fields of its platform's machines stand beside these. */
@@ -100,6 +102,12 @@ export interface ClusterOptions extends Omit<
    * @default - none
    */
   readonly acknowledge?: readonly string[];
+  /**
+   * The cluster is already running, so its services keep the order in which they are written, and all must be. With the
+   * upstream operator, neither it nor its pools get any default.
+   * @default false
+   */
+  readonly adopt?: boolean;
   /** @default - none */
   readonly metadata?: MetadataOptions;
   /**

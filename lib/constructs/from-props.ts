@@ -73,6 +73,7 @@ export function clusterFromProps(id: string, props: HostedClusterStackProps): Wr
     namespace = management.clusterNamespace,
     metadata,
     acknowledge,
+    adopt,
     upstreamSpec,
     ...more
   } = props;
@@ -88,10 +89,10 @@ export function clusterFromProps(id: string, props: HostedClusterStackProps): Wr
     release: releaseOf(release, operator),
     platform: platformOf(type, platformFields),
     services: entries,
-    publishing,
+    publishing: Object.keys(publishing).length > 0 ? publishing : undefined,
   };
   return {
-    form: 'props',
+    form: adopt ? 'object' : 'props',
     locate: (path) => ({ path: formatPath(locateInCluster(path, order)) }),
     value: {
       apiVersion: API_VERSIONS[operator],

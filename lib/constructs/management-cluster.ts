@@ -163,7 +163,9 @@ export class ManagementCluster extends OrderedChart implements IManagementCluste
       operator.type === 'BuiltIn'
         ? new BuiltInOperator(this, 'Operator', operator, openShift)
         : new UpstreamOperator(this, 'Operator', operator);
-    this.sharedIngress = sharedIngress && new SharedIngress(this, 'SharedIngress', { openShift, ...sharedIngress });
+    this.sharedIngress =
+      sharedIngress &&
+      new SharedIngress(this, 'SharedIngress', { openShift, operatorImage: operator.image, ...sharedIngress });
     register(
       this,
       { ...props, sharedIngress: { namespace: sharedIngress?.namespace, address: sharedIngress?.loadBalancer?.ip } },

@@ -25,8 +25,21 @@ function* tokensOf(text: string, lines: LineCounter): Iterable<CST.Token> {
   yield* parser.end();
 }
 
-function syntaxFault({ code, message, pos: [offset] }: YAMLError): Fault {
-  const cure = code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'check the indentation, quotes and colons here';
+function cureFor({ code, pos: [start, end] }: YAMLError, text: string): string {
+  if (code === 'TAB_AS_INDENT') return 'indent with spaces';
+  if (text.startsWith('```', start)) return 'remove the Markdown fence';
+  const hasHiddenSpace = /[\u00a0\u2000-\u200b\u3000]/.test(text.slice(start, end));
+  return hasHiddenSpace
+    ? 'replace the non-breaking space here with a plain one'
+    : 'check the indentation, quotes and colons here';
+}
+
+function syntaxFault(error: YAMLError, text: string): Fault {
+  const {
+    message,
+    pos: [offset],
+  } = error;
+  const cure = cureFor(error, text);
   // eslint-disable-next-line no-control-regex -- the parser quotes the input, which must not reach a terminal raw
   const reason = message.slice(0, 200).replace(/[\u0000-\u001f\u007f-\u009f]/g, ' ');
   return { code: 'unreadable-file', offset, path: [], message: `this is not valid YAML or JSON (${reason}): ${cure}` };
@@ -56,7 +69,7 @@ export function parseText(text: string, file: string): Input {
   const problems: Problem[] = [];
   try {
     for (const tree of new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokensOf(text, lines))) {
-      if (tree.errors[0]) throw new UnreadableInput(syntaxFault(tree.errors[0]));
+      if (tree.errors[0]) throw new UnreadableInput(syntaxFault(tree.errors[0], text));
       const root = reader.read(tree.contents);
       const start = tree.contents?.range[0] ?? 0;
       for (const [value, prefix] of unlisted(root, [])) {

@@ -38,8 +38,14 @@ export function ingressDomainOption(): Option {
 }
 
 export function readingDeclarations(command: Command): Command {
+  return withDeclarationFlags(command).argument(
+    '<file...>',
+    'YAML or JSON with HostedClusters and NodePools; - is standard input',
+  );
+}
+
+export function withDeclarationFlags(command: Command): Command {
   return command
-    .argument('<file...>', 'YAML or JSON with HostedClusters and NodePools; - is standard input')
     .addOption(operatorOption("the operator to target, if not the one of each object's API group"))
     .option('--external-dns-domain <domain>', 'derive missing hostnames under this domain', fitting(hostname))
     .addOption(ingressDomainOption())

@@ -2,13 +2,14 @@ import { Command, CommanderError } from 'commander';
 import { ConfigurationError } from '../../lib/api/problems';
 import { version } from '../../package.json';
 import { addExplain } from './commands/explain';
+import { addInit } from './commands/init';
 import { addInstall } from './commands/install';
 import { addSchema } from './commands/schema';
 import { addSynth } from './commands/synth';
 import { addValidate } from './commands/validate';
 import { EXIT, problemsAsText, type Streams, type Terminal } from './terminal';
 
-const COMMANDS = [addSynth, addValidate, addExplain, addInstall, addSchema];
+const COMMANDS = [addSynth, addValidate, addExplain, addInstall, addSchema, addInit];
 
 /** Runs `hsc`, and gives its exit code. */
 export async function run(args: readonly string[], streams: Streams): Promise<number> {

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import ts from 'typescript';
+import { typeErrors } from '../../support/type-check';
 
-const ROOT = join(__dirname, '../../..');
 const MANAGED = "azureAuthenticationConfig: { azureAuthenticationConfigType: 'ManagedIdentities' }";
 const publishing = (service: string, type: string) => `publishing: { services: { ${service}: { type: '${type}' } } }`;
 
@@ -47,26 +45,10 @@ const PAIRS = [
 
 test('forbidden combinations do not compile', () => {
   const header = [
-    "import type { HostedClusterStackProps, IManagementCluster } from './lib';",
+    "import type { HostedClusterStackProps, IManagementCluster } from 'hypershift-constructs';",
     'declare const management: IManagementCluster; declare function use(props: HostedClusterStackProps): void;',
   ];
-  const cases = PAIRS.flat();
-  const file = join(ROOT, 'cases.ts');
-  const options = {
-    strict: true,
-    skipLibCheck: true,
-    module: ts.ModuleKind.Node20,
-    target: ts.ScriptTarget.ES2023,
-    types: [],
-  };
-  const host = ts.createCompilerHost(options);
-  const { readFile } = host;
-  host.readFile = (path) =>
-    path === file ? [...header, ...cases.map((props) => `use({ management, ${props} });`)].join('\n') : readFile(path);
-  const program = ts.createProgram([file], options, host);
-  const source = program.getSourceFile(file)!;
-  const failing = program
-    .getSemanticDiagnostics(source)
-    .map(({ start }) => cases[source.getLineAndCharacterOfPosition(start!).line - header.length]);
-  expect([...new Set(failing)]).toEqual(PAIRS.map(([, forbidden]) => forbidden));
+  const call = (props: string) => `use({ management, ${props} });`;
+  const failing = typeErrors([[...header, ...PAIRS.flat().map(call)].join('\n')]).map(({ line }) => line);
+  expect([...new Set(failing)]).toEqual(PAIRS.map(([, forbidden]) => call(forbidden)));
 });

@@ -1,0 +1,45 @@
+import type { DeclaredCluster } from '../../../lib/input/check-documents';
+import { Code, literal } from './literal';
+import { toProps } from './to-props';
+
+const MANAGEMENT_NAMES = { BuiltIn: 'management', Upstream: 'upstreamManagement' } as const;
+
+function source(body: string): string {
+  return `import type { Construct } from 'constructs';
+import { HostedClusterStack, ManagementCluster } from 'hypershift-constructs';
+
+export function declareClusters(scope: Construct): void {
+${body}
+}
+`;
+}
+
+export const STARTER_SOURCE =
+  source(`  // Install the operator with \`hsc install\`, or declare it here with \`new ManagementCluster\`.
+  const management = ManagementCluster.fromAttributes();
+
+  new HostedClusterStack(scope, 'demo', {
+    management,
+    platform: { type: 'None' },
+    // The address of a node of your management cluster.
+    publishing: { nodePortAddress: '192.0.2.10' },
+    controllerAvailabilityPolicy: 'SingleReplica',
+    nodePools: { workers: {} },
+  });`);
+
+/** TypeScript that synthesizes the same objects as `hsc synth` does for these clusters. */
+export function clustersSource(clusters: readonly DeclaredCluster[]): string {
+  const operators = [...new Set(clusters.map(({ plan }) => plan.operator))];
+  const managements = operators.map(
+    (operatorType) =>
+      `  const ${MANAGEMENT_NAMES[operatorType]} = ManagementCluster.fromAttributes(${literal({ operatorType })});`,
+  );
+  const stacks = clusters.map((declared) => {
+    const { operator, controlPlaneNamespace, platform, name } = declared.plan;
+    if (platform === 'IBMCloud')
+      throw new Error(`${name} is on IBM Cloud, which has no props: use HostedClusterStack.fromFiles`);
+    const props = { management: new Code(MANAGEMENT_NAMES[operator]), ...toProps(declared) };
+    return `  new HostedClusterStack(scope, ${literal(controlPlaneNamespace)}, ${literal(props, '  ')});`;
+  });
+  return source([managements.join('\n'), ...stacks].join('\n\n'));
+}
