@@ -3,6 +3,8 @@ import * as pulumi from '@pulumi/pulumi';
 // Only the chosen example is loaded, and so only its cloud's SDK.
 const EXAMPLES = {
   aws: () => import('./aws.js'),
+  azure: () => import('./azure.js'),
+  gcp: () => import('./gcp.js'),
   kubevirt: () => import('./kubevirt.js'),
   'org-template': () => import('./org-template.js'),
 };

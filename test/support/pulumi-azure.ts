@@ -57,7 +57,7 @@ export const NAT_SUBNET = `${MANAGEMENT_VNET}/subnets/nat`;
  * A management cluster with its own providers, and a public zone in a third subscription.
  * It is created if given an `operator`, and otherwise exists.
  */
-export function azureManagement(overrides: any = {}) {
+export function azureManagement({ operator, ...overrides }: any = {}) {
   const provider = azureProvider('management');
   const args = {
     location: LOCATION,
@@ -67,8 +67,8 @@ export function azureManagement(overrides: any = {}) {
     publicZone: azurePublicZone(),
     ...overrides,
   };
-  return args.operator
-    ? new ManagementCluster('management', args, { provider })
+  return operator
+    ? new ManagementCluster('management', { ...args, operator }, { provider })
     : ManagementCluster.fromAttributes({ ...args, provider });
 }
 
@@ -88,6 +88,14 @@ export function azureStack({ management = {}, guest = {}, name = 'example', ...a
 }
 
 const mode = (args: any) => modeOf((all) => outputsOf(azureStack(all)), args);
+
+/** A Private cluster of the upstream operator. */
+export const upstreamAzure = mode({
+  management: { operatorType: 'Upstream' },
+  guest: { operator: 'Upstream' },
+  endpointAccess: 'Private',
+  publishing: { externalDnsDomain: 'hcp.example.com' },
+});
 
 export const azureModes = {
   'azure-managed': mode({

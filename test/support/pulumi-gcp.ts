@@ -72,6 +72,13 @@ export function gcpStack({ management = {}, guest = {}, name = 'example', ...arg
 
 const mode = (args: any) => modeOf((all) => outputsOf(gcpStack(all)), args);
 
+/** A Private cluster of the upstream operator. */
+export const upstreamGcp = mode({
+  management: { operatorType: 'Upstream' },
+  guest: { operator: 'Upstream' },
+  publishing: { externalDnsDomain: 'hcp.example.com' },
+});
+
 export const gcpModes = {
   'gcp-publicandprivate': mode({ endpointAccess: 'PublicAndPrivate', publishing: named(4) }),
   'gcp-private': mode({ endpointAccess: 'Private' }),

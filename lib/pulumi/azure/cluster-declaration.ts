@@ -128,6 +128,15 @@ function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems:
     );
   }
   if (linked) checkLinkService(management, problems);
+  if (
+    args.additionalAllowedSubscriptions?.length &&
+    !Object.values(plan.entryPoints).some(({ privateLink }) => privateLink)
+  ) {
+    problems.add(
+      'additionalAllowedSubscriptions',
+      'has no effect, since this cluster has no Private Link service: remove it',
+    );
+  }
   const shard = publishing?.managementIngress?.privateShard ?? management.ingress?.privateShard;
   if (linked?.id === 'privateIngress' && shard === 'Existing' && !linked.address) {
     problems.add(

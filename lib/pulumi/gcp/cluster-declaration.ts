@@ -14,7 +14,7 @@ import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import type { ManagementClusterAttributes } from './management-cluster';
 import { checkSameRegion, type EndpointOptions } from './private-link-endpoint';
 import { type PublicZone, publicZoneArg } from './records';
-import type { NatSubnet } from './service-attachment';
+import { claimNatSubnet, defaultNatSubnet, type NatSubnet } from './service-attachment';
 import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
 
 export interface HostedClusterStackArgs extends ClusterArgsOf<PublicZone, PublishingOptions, GcpMachines> {
@@ -61,6 +61,10 @@ const labelsOf = (args: HostedClusterStackArgs): [string, pulumi.Input<string>][
 
 export function needingAnyAddress(plan: PublishingPlan, args: HostedClusterStackArgs): BalancedEntryPoint[] {
   return needingAddress(plan, args.publishing?.addresses, ['Public', 'Private']);
+}
+
+export function natSubnetOf(plan: PublishingPlan, args: HostedClusterStackArgs): NatSubnet {
+  return args.natSubnet ?? defaultNatSubnet(args.management, plan.controlPlaneNamespace);
 }
 
 function platformOf(args: HostedClusterStackArgs): object {
@@ -130,8 +134,9 @@ export function gcpCluster(args: HostedClusterStackArgs): CloudCluster {
       const { management, network } = args;
       checkSameRegion(network, management.region, problems);
       if (plan.operator === 'Upstream') checkForUpstream(args, problems);
-      if (balancedEntryPoints(plan).length > 0 && !management.network)
-        problems.add('management.network', 'is required for Private Service Connect');
+      if (balancedEntryPoints(plan).length === 0) return;
+      if (!management.network) problems.add('management.network', 'is required for Private Service Connect');
+      claimNatSubnet(management, natSubnetOf(plan, args), plan.controlPlaneNamespace, problems);
     },
   };
 }

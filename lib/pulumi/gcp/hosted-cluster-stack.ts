@@ -3,12 +3,12 @@ import type * as pulumi from '@pulumi/pulumi';
 import { ClusterBase } from '../shared/cluster-base';
 import { balancedEntryPoints } from '../shared/cluster-rules';
 import { publicNamesOf, publicTargets } from '../shared/reserved-addresses';
-import { gcpCluster, type HostedClusterStackArgs, needingAnyAddress } from './cluster-declaration';
+import { gcpCluster, type HostedClusterStackArgs, natSubnetOf, needingAnyAddress } from './cluster-declaration';
 import { gcpName } from './conventions';
 import { subnetPath } from './guest-network';
 import { PrivateLinkEndpoint, type PrivateLinkService } from './private-link-endpoint';
 import { addressRecord } from './records';
-import { createAttachment, defaultNatSubnet, nodeSubnet } from './service-attachment';
+import { createAttachment, nodeSubnet } from './service-attachment';
 
 /** One hosted cluster on Google Cloud: its Kubernetes objects, addresses, Private Service Connect and DNS records. */
 export class HostedClusterStack extends ClusterBase {
@@ -26,7 +26,7 @@ export class HostedClusterStack extends ClusterBase {
     const address = linked && this.serviceAddress(linked.loadBalancer);
     let endpoint: PrivateLinkEndpoint | undefined;
     if (address) {
-      const natSubnet = args.natSubnet ?? defaultNatSubnet(management, this.plan.controlPlaneNamespace);
+      const natSubnet = natSubnetOf(this.plan, args);
       const projects = [network.project, ...additionalAllowedProjects];
       const attachment = createAttachment(name, { management, address, natSubnet, projects }, this);
       const service = { clusterName: this.plan.name, serviceAttachment: attachment.id, region: management.region };

@@ -3,6 +3,7 @@ import { getForwardingRulesOutput } from '@pulumi/gcp/compute/getForwardingRules
 import { ServiceAttachment } from '@pulumi/gcp/compute/serviceAttachment';
 import { Subnetwork } from '@pulumi/gcp/compute/subnetwork';
 import * as pulumi from '@pulumi/pulumi';
+import type { ArgumentProblems } from '../shared/arguments';
 import { prefixLength, subnetCidr } from '../shared/subnets';
 import { gcpName } from './conventions';
 import { networkPath, type SubnetLocation, subnetPath } from './guest-network';
@@ -27,6 +28,22 @@ export function defaultNatSubnet({ network }: ManagementClusterAttributes, contr
   const extraBits = NAT_PREFIX_LENGTH - prefixLength(range);
   const hash = createHash('sha256').update(controlPlaneNamespace).digest().readUInt32BE();
   return { cidr: subnetCidr(range, extraBits, hash % 2 ** extraBits) };
+}
+
+const natSubnetOwners = new WeakMap<ManagementClusterAttributes, Map<unknown, string>>();
+
+/** Refuses a NAT subnet that another cluster of this program has. Google would, but only halfway through an update. */
+export function claimNatSubnet(
+  management: ManagementClusterAttributes,
+  { cidr, name }: NatSubnet,
+  cluster: string,
+  problems: ArgumentProblems,
+): void {
+  const owners = natSubnetOwners.get(management) ?? new Map<unknown, string>();
+  const owner = owners.get(cidr ?? name) ?? cluster;
+  natSubnetOwners.set(management, owners.set(cidr ?? name, owner));
+  if (owner !== cluster)
+    problems.add('natSubnet', `${cidr ?? 'it'} is also the NAT subnet of ${owner}: give the newer cluster another`);
 }
 
 export function nodeSubnet({ project, region, network }: ManagementClusterAttributes): SubnetLocation {

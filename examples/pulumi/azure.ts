@@ -1,0 +1,45 @@
+import * as pulumi from '@pulumi/pulumi';
+import {
+  GuestNetwork,
+  HostedClusterStack,
+  ManagementCluster,
+  type NewNatSubnet,
+  OidcIssuer,
+  type PublicZone,
+  WorkloadIdentities,
+} from 'hypershift-constructs/azure';
+import { signingKey } from './signing-key';
+
+/** The operator on an AKS cluster, and one self-managed hosted cluster with its own network and identities. */
+export function deploy(config: pulumi.Config): Record<string, unknown> {
+  const name = config.get('name') ?? pulumi.getStack();
+  const location = config.require('location');
+  const publicZone = config.requireObject<PublicZone>('publicZone');
+
+  const management = new ManagementCluster('management', {
+    operator: { type: 'BuiltIn', image: config.require('operatorImage') },
+    location,
+    resourceGroupName: config.require('nodeResourceGroup'),
+    network: config.requireObject<NewNatSubnet>('managementNetwork'),
+    publicZone,
+  });
+
+  const network = new GuestNetwork(name, { location });
+  const issuer = new OidcIssuer(name, { location, signingKey: signingKey(name) });
+  const imageID = config.get('image');
+  const { endpoints, kubeconfig } = new HostedClusterStack(name, {
+    management,
+    network,
+    issuer,
+    identities: new WorkloadIdentities(name, { issuer, network }),
+    nodePools: imageID
+      ? { workers: { replicas: 3, vmSize: 'Standard_D4s_v5', image: { type: 'ImageID', imageID } } }
+      : {},
+    endpointAccess: config.get<'Public' | 'PublicAndPrivate' | 'Private'>('endpointAccess') ?? 'Private',
+    publishing: { externalDnsDomain: publicZone.domain },
+    release: config.get('release'),
+    pullSecret: config.getSecret('pullSecret'),
+    waitForAvailable: config.getBoolean('waitForAvailable'),
+  });
+  return { endpoints, kubeconfig };
+}

@@ -1,0 +1,163 @@
+import fc from 'fast-check';
+import {
+  ClusterZones,
+  HostedClusterStack,
+  OidcIssuer,
+  PrivateLinkEndpoint,
+  WorkloadIdentities,
+} from 'hypershift-constructs/gcp';
+import ipaddr from 'ipaddr.js';
+import { defaultNatSubnet } from '../../../../lib/pulumi/gcp/service-attachment';
+import { refusal, runProgram } from '../../../support/pulumi';
+import { existingGcpNetwork, gcpCloud as cloud, gcpManagement, REGION, upstreamGcp } from '../../../support/pulumi-gcp';
+import { SERVICE_PODS } from '../../../support/pulumi-pods';
+import { named } from '../../../support/pulumi-services';
+import { belongsTo } from '../cloud-suites';
+import { gcp } from './follow';
+
+/** A cluster with nothing but a network that exists. */
+const bare = ({ management = {}, region = REGION, ...args }: any) =>
+  new HostedClusterStack('example', {
+    management: gcpManagement(management),
+    network: existingGcpNetwork('guest', region),
+    ...args,
+  });
+
+test('a second network, in another project, reaches a Private cluster by the same names', async () => {
+  const run = await runProgram(
+    () => {
+      const stack = bare({ publishing: named(2), additionalAllowedProjects: ['office-project', 'guest-project'] });
+      new PrivateLinkEndpoint('office', {
+        service: stack.privateLink!,
+        network: existingGcpNetwork('office'),
+        globalAccess: true,
+      });
+      return stack.endpoints;
+    },
+    { cloud },
+  );
+  for (const url of Object.values<string>(run.outputs.OAuthServer)) {
+    for (const project of ['guest-project', 'office-project']) {
+      expect(gcp.follow(run, url, `projects/${project}/global/networks/main`)).toEqual({
+        via: 'link',
+        ...SERVICE_PODS.OAuthServer,
+      });
+    }
+  }
+  expect(run.one('ServiceAttachment').inputs.consumerAcceptLists).toHaveLength(2);
+  expect(run.one('ForwardingRule', ({ inputs }) => inputs.allowPscGlobalAccess).provider).toBe('office');
+  expect(run.logs).toEqual([]);
+});
+
+describe('the NAT subnet', () => {
+  test('is by default an aligned /28 inside the range', () => {
+    const property = fc.property(
+      fc.string(),
+      fc.constantFrom(undefined, '172.20.8.0/24', '240.0.0.0/4'),
+      (namespace, natCidr) => {
+        const { cidr } = defaultNatSubnet({ network: { natCidr } } as any, namespace);
+        const [start, length] = ipaddr.IPv4.parseCIDR(cidr!);
+        expect([length, start.octets[3]! % 16, start.match(ipaddr.IPv4.parseCIDR(natCidr ?? '198.18.0.0/15'))]).toEqual(
+          [28, 0, true],
+        );
+      },
+    );
+    fc.assert(property, { seed: 1 });
+  });
+
+  test('keeps its range for good, since a change would replace it', () => {
+    expect(defaultNatSubnet({} as any, 'clusters-example')).toEqual({ cidr: '198.18.228.80/28' });
+  });
+
+  test('can be one that exists', async () => {
+    const run = await runProgram(() => bare({ natSubnet: { name: 'spare' } }).endpoints, { cloud });
+    expect(run.all('Subnetwork')).toEqual([]);
+    expect(run.one('ServiceAttachment').inputs.natSubnets).toEqual([
+      `projects/management-project/regions/${REGION}/subnetworks/spare`,
+    ]);
+  });
+
+  test('cannot serve two clusters', async () => {
+    const { reasons } = await refusal(
+      () => {
+        const args = {
+          management: gcpManagement(),
+          network: existingGcpNetwork('guest'),
+          natSubnet: { cidr: '10.9.0.0/29' },
+        };
+        return ['first', 'second'].map((name) => new HostedClusterStack(name, args));
+      },
+      { cloud },
+    );
+    expect(reasons).toEqual({ natSubnet: expect.stringMatching(/10\.9\.0\.0\/29 .* clusters-first/) });
+  });
+});
+
+describe('with the upstream operator', () => {
+  test('the guest side is wired in, and no edge is built', async () => {
+    const run = await runProgram(() => upstreamGcp({ tags: { team: 'platform' } }), { cloud });
+    const { spec } = run.one('HostedCluster').inputs;
+    const { networkConfig, workloadIdentity, resourceLabels } = spec.platform.gcp;
+    const { gcp: machines } = run.one('NodePool').inputs.spec.platform;
+    expect([networkConfig.network.name, networkConfig.privateServiceConnectSubnet.name, machines.subnet]).toEqual(
+      ['Network', 'Subnetwork', 'Subnetwork'].map((kind) => run.one(kind).outputs.name),
+    );
+    expect(run.one('WorkloadIdentityPoolProvider').inputs).toMatchObject({
+      workloadIdentityPoolId: workloadIdentity.poolID,
+      workloadIdentityPoolProviderId: workloadIdentity.providerID,
+      oidc: { issuerUri: spec.issuerURL },
+    });
+    expect([...Object.values(workloadIdentity.serviceAccountsEmails), machines.serviceAccount.email].sort()).toEqual(
+      run
+        .all('Account')
+        .map(({ outputs }) => outputs.email)
+        .sort(),
+    );
+    expect(resourceLabels).toEqual([{ key: 'team', value: 'platform' }]);
+    expect(run.cloudResources.filter((each) => belongsTo(each, 'HostedClusterStack'))).toEqual([]);
+    expect(run.manifests.map(({ kind }) => kind).sort()).toEqual(['HostedCluster', 'NodePool', 'Secret']);
+  });
+
+  const adopted = (args: object = {}) => {
+    const controllers = ['cloudController', 'nodePool', 'storage', 'controlPlane', 'imageRegistry', 'network'];
+    const emails = Object.fromEntries(
+      controllers.map((each) => [each, `${each.toLowerCase()}@guest-project.iam.gserviceaccount.com`]),
+    );
+    return bare({
+      management: { operatorType: 'Upstream' },
+      publishing: { externalDnsDomain: 'hcp.example.com' },
+      issuer: OidcIssuer.fromAttributes({ url: 'https://hypershift-example-oidc' }),
+      zones: ClusterZones.fromAttributes({ baseDomain: 'example.com' }),
+      identities: WorkloadIdentities.fromAttributes({
+        projectNumber: '123',
+        poolId: 'pool',
+        providerId: 'guest',
+        emails,
+      }),
+      ...args,
+    }).endpoints;
+  };
+
+  test('adopting a running cluster creates nothing in the cloud', async () => {
+    const run = await runProgram(() => adopted(), { cloud, preview: true });
+    expect([run.cloudResources, run.manifests.map(({ kind }) => kind)]).toEqual([[], ['HostedCluster']]);
+  });
+
+  test('labels that its CRD refuses, and options that it would ignore, are refused', async () => {
+    const { reasons } = await refusal(() => adopted({ tags: { centre: '4711' }, natSubnet: { name: 'spare' } }));
+    expect(Object.keys(reasons)).toEqual(['tags.centre', 'natSubnet']);
+  });
+});
+
+test.each<[string, RegExp, object]>([
+  ['endpointAccess', /PublicAndPrivate or Private/, { endpointAccess: 'Public' }],
+  ['network.region', /europe-west1.*us-central1/, { region: 'europe-west1' }],
+  ['management.network', /required/, { management: { network: undefined } }],
+  ['natSubnet', /either/, { natSubnet: {} }],
+  ['natSubnet.cidr', /\/29 or larger/, { natSubnet: { cidr: '10.9.0.0/30' } }],
+  ['additionalAllowedProjects[0]', /project ID/, { additionalAllowedProjects: ['My Project'] }],
+])('a bad %s fails before anything is registered', async (path, reason, args) => {
+  const { reasons, recording } = await refusal(() => bare(args));
+  expect(reasons).toEqual({ [path]: expect.stringMatching(reason) });
+  expect(recording.resources.filter(({ type }) => !type.startsWith('pulumi:providers:'))).toEqual([]);
+});
