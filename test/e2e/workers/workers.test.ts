@@ -3,6 +3,7 @@ import { describeWithLab, IMAGES, Lab, LAB_TIMEOUT_MS, Machine, startLab } from 
 import { applyStack, installOperator, LabCluster } from '../../lab/hosted-clusters';
 import { applyPool, LabPool, withWorkers } from '../../lab/workers';
 import { apiClient } from '../../lab/workers/network-plugin';
+import { EXTENSION_PATH, extensions } from './extensions';
 
 const WHO_AM_I = `
   const { kind } = await api('https://' + process.env.KUBERNETES_SERVICE_HOST + '/api');
@@ -115,6 +116,25 @@ describeWithLab('a worker', () => {
         expect(
           await cluster.kubectl(['get', 'daemonset', 'kube-apiserver-proxy', '-n', 'kube-system', '-o', 'json']),
         ).toMatch(hop);
+      },
+      LAB_TIMEOUT_MS,
+    );
+
+    test(
+      'serves webhooks, by Service and by URL, and an aggregated API',
+      async () => {
+        await cluster.kubectl(['apply', '-f', '-'], { input: JSON.stringify(await extensions(machine.address)) });
+        for (const webhook of ['by-service', 'by-url']) {
+          const create = () =>
+            cluster.kubectl(['create', 'configmap', webhook, '--dry-run=server']).catch((error) => error.message);
+          await cluster.waitFor(`the webhook ${webhook}`, async () =>
+            (await create()).includes(`refused at /${webhook}`),
+          );
+        }
+        await cluster.waitFor('the aggregated API', async () =>
+          (await cluster.kubectl(['get', '--raw', EXTENSION_PATH])).includes('from the worker'),
+        );
+        await cluster.kubectl(['delete', 'apiservice', 'v1.example.com']);
       },
       LAB_TIMEOUT_MS,
     );

@@ -1,10 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildPayload, buildUserData } from '../../../src/control-plane-operator/features/workers/payload';
 import { fileIn, nodeCluster, poolDefinition } from '../../src/workers/fixtures';
 import { run } from '../../support/api-server';
+import { scratchFolder } from '../../support/hsc';
 import { describeWithPrograms, findProgram, program } from '../../support/programs';
+
+const scratch = scratchFolder();
 
 const everything = [
   nodeCluster({
@@ -47,24 +49,31 @@ describeWithPrograms('ignition-validate')('ignition-validate', () => {
   });
 });
 
+(findProgram('containerd') ? test : test.skip)(
+  'containerd reads its configuration, where it is installed',
+  async () => {
+    const config = scratch.file(fileIn(buildPayload(...everything, ''), '/etc/containerd/config.toml').text);
+    const understood = await said([program('containerd'), '--config', config, 'config', 'dump']);
+    expect(understood).toMatch(/SystemdCgroup = true/);
+    expect(understood).toMatch(/bin_dir = .\/opt\/cni\/bin/);
+    expect(understood).toContain(nodeCluster().pauseImage);
+  },
+);
+
 (findProgram('systemd-analyze') ? test : test.skip)('systemd accepts the units, where it is installed', async () => {
-  const root = mkdtempSync(join(tmpdir(), 'hsc-units-'));
+  const root = scratch.path;
   const write = (path: string, text: string) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text, { mode: path.includes('/bin/') ? 0o755 : 0o644 });
   };
-  try {
-    const units = JSON.parse(buildPayload(...everything, '')).systemd.units.filter(({ enabled }) => enabled);
-    for (const path of ['/opt/bin/kubelet', '/opt/bin/kubernetes-node-setup', '/usr/bin/containerd']) write(path, '');
-    write('/etc/systemd/system/sysinit.target', '[Unit]\n');
-    for (const { name, contents = '[Service]\nExecStart=/stock\n', dropins = [] } of units) {
-      write(`/etc/systemd/system/${name}`, contents);
-      for (const dropin of dropins) write(`/etc/systemd/system/${name}.d/${dropin.name}`, dropin.contents);
-    }
-    expect(await said([program('systemd-analyze'), `--root=${root}`, 'verify', ...units.map(({ name }) => name)])).toBe(
-      '',
-    );
-  } finally {
-    rmSync(root, { recursive: true });
+  const units = JSON.parse(buildPayload(...everything, '')).systemd.units.filter(({ enabled }) => enabled);
+  for (const path of ['/opt/bin/kubelet', '/opt/bin/kubernetes-node-setup', '/usr/bin/containerd']) write(path, '');
+  write('/etc/systemd/system/sysinit.target', '[Unit]\n');
+  for (const { name, contents = '[Service]\nExecStart=/stock\n', dropins = [] } of units) {
+    write(`/etc/systemd/system/${name}`, contents);
+    for (const dropin of dropins) write(`/etc/systemd/system/${name}.d/${dropin.name}`, dropin.contents);
   }
+  expect(await said([program('systemd-analyze'), `--root=${root}`, 'verify', ...units.map(({ name }) => name)])).toBe(
+    '',
+  );
 });

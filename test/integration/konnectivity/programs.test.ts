@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -103,6 +104,22 @@ test('a stopping agent lets its open connections finish', async () => {
   expect(await roundTrip(open)).toBe('ping');
   open.end();
   expect(await once(agent, 'exit')).toEqual([0, null]);
+});
+
+test('the kernel keeps an idle watch alive on its way through the hop', async () => {
+  const [port] = await freePorts(1);
+  const target = await scope.serve(echo);
+  start([...ours, 'hop'], { listen: `127.0.0.1:${port}`, target });
+  await waitFor('the hop', () => {
+    const pod = connect(port, '127.0.0.1');
+    scope.defer(() => pod.destroy());
+    return roundTrip(pod);
+  });
+  // In this table, timer 2 is the keepalive, and the time left on it is in hundredths of a second.
+  const remote = `0100007F:${Number(target.split(':')[1]).toString(16).toUpperCase().padStart(4, '0')}`;
+  const timer = new RegExp(`${remote} 01 \\S+ 02:(\\w+)`);
+  const [, left] = await waitFor('the timer', () => timer.exec(readFileSync('/proc/net/tcp', 'utf8')), 20_000);
+  expect(parseInt(left, 16) / 100).toBeLessThanOrEqual(40);
 });
 
 // Neither Debian nor conda-forge packages these, so they are never required.

@@ -26,6 +26,14 @@ const SOCKET = `${SOCKET_MOUNT.mountPath}/socket`;
 const AGENT_PORT = 8091;
 const HEALTH_PORT = 2041;
 
+/** On the host's network that takes a capability, which only root keeps. */
+const MAY_BIND_LOW_PORTS: Container['securityContext'] = {
+  ...UNPRIVILEGED,
+  runAsNonRoot: false,
+  runAsUser: 0,
+  capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
+};
+
 const egressConfig: Manifest = {
   ...ConfigMap.type,
   metadata: { name: EGRESS_CONFIG },
@@ -33,10 +41,12 @@ const egressConfig: Manifest = {
     'config.json': JSON.stringify({
       apiVersion: 'apiserver.k8s.io/v1beta1',
       kind: 'EgressSelectorConfiguration',
-      // `cluster` is kubelets, webhooks and aggregated APIs.
-      egressSelections: [
-        { name: 'cluster', connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: SOCKET } } } },
-      ],
+      // `cluster` is kubelets and Services. A webhook given by URL counts as `controlplane`: dialled directly, it would
+      // let the guest's users send requests into the management network.
+      egressSelections: ['cluster', 'controlplane'].map((name) => ({
+        name,
+        connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: SOCKET } } },
+      })),
     }),
   },
 };
@@ -111,11 +121,17 @@ export const konnectivity: Feature = {
     const entryPoint = cp.plan.services.APIServer?.dataPlane.entryPoint;
     const isRoutedByName = entryPoint !== undefined && cp.plan.entryPoints[entryPoint]?.proxy !== undefined;
     const target = cp.endpoint(isRoutedByName ? 'Konnectivity' : 'APIServer', 'nodes');
-    const hop = onNodes(cp, HOP, 'hop', (credentials) => ({
-      listen: hostPort(advertiseAddress, advertisePort),
-      target: hostPort(target.host, target.port),
-      ...(isRoutedByName && credentials()),
-    }));
+    const hop = onNodes(
+      cp,
+      HOP,
+      'hop',
+      (credentials) => ({
+        listen: hostPort(advertiseAddress, advertisePort),
+        target: hostPort(target.host, target.port),
+        ...(isRoutedByName && credentials()),
+      }),
+      advertisePort < 1024 ? MAY_BIND_LOW_PORTS : UNPRIVILEGED,
+    );
     return [{ ...Secret.type, metadata: inSystem(AGENT), data }, agent, hop];
   },
 };
@@ -126,6 +142,7 @@ function onNodes(
   name: string,
   command: string,
   flags: (credentials: () => Flags) => Flags,
+  securityContext = UNPRIVILEGED,
 ): Manifest {
   const mounts = new Mounts();
   const credentials = (): Flags => ({
@@ -142,7 +159,7 @@ function onNodes(
         ...container,
         imagePullPolicy: 'IfNotPresent',
         env: [fromField('NODE_NAME', 'spec.nodeName'), fromField('NODE_ADDRESS', 'status.hostIP')],
-        securityContext: UNPRIVILEGED,
+        securityContext,
         volumeMounts: mounts.volumeMounts,
       },
     ],

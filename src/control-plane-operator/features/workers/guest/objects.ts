@@ -47,6 +47,8 @@ export function onEveryNode(name: string, pod: PodSpec): Manifest {
     metadata: { ...inSystem(name), labels },
     spec: {
       selector: { matchLabels: labels },
+      // So that a rollout stops at a pod which starts and then crashes.
+      minReadySeconds: 10,
       updateStrategy: { rollingUpdate: { maxUnavailable: '10%' } },
       template: { metadata: { labels }, spec },
     },
