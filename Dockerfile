@@ -1,16 +1,25 @@
-FROM docker.io/library/node:22-bookworm-slim AS build
+# In a checkout:             docker build -t IMAGE .
+# In the installed package:  docker build -t IMAGE --build-arg PROGRAMS=packaged node_modules/hypershift-constructs
+ARG PROGRAMS=built
+
+FROM docker.io/library/node:22-bookworm-slim AS built
 WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
-COPY scripts/bundle.ts scripts/
+COPY scripts scripts
 COPY lib lib
 COPY src src
 RUN npx tsx scripts/bundle.ts /app
 
+FROM scratch AS packaged
+COPY dist/programs /app
+
+FROM ${PROGRAMS} AS programs
+
 # One image holds every program: a pod runs `node /app/NAME.mjs`.
 FROM docker.io/library/node:22-bookworm-slim
-COPY --from=build /app /app
+COPY --from=programs /app /app
 USER 65532:65532
 ENTRYPOINT ["node"]
 CMD ["/app/hypershift-operator.mjs"]

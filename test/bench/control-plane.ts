@@ -14,7 +14,9 @@ async function inLab(measure: (lab: Lab, clusters: LabCluster[]) => Promise<Resu
   try {
     await installOperator(lab);
     await lab.waitFor('the operator', async () =>
-      (await lab.kubectl(['logs', '-n', OPERATOR_NAMESPACE, '-l', 'app=hypershift-operator'])).includes('leading'),
+      (await lab.kubectl(['logs', '--tail=-1', '-n', OPERATOR_NAMESPACE, '-l', 'app=hypershift-operator'])).includes(
+        'leading',
+      ),
     );
     return await measure(lab, clusters);
   } finally {

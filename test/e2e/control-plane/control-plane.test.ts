@@ -160,7 +160,7 @@ describeWithLab('control planes', () => {
       ]);
       for (const pods of [operator, ['-n', OPERATOR_NAMESPACE, '-l', 'app=hypershift-operator']]) {
         await balanced.waitFor('a new leader', async () =>
-          (await lab.kubectl(['logs', ...pods])).includes('"leading"'),
+          (await lab.kubectl(['logs', '--tail=-1', ...pods])).includes('"leading"'),
         );
       }
       await sleep(8000);
