@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, TLSSocket } from 'node:tls';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADDRESSES, describeWithLab, IMAGES, Lab, LAB_TIMEOUT_MS, startLab } from '../../lab';
+import { ADDRESSES, describeWithLab, Lab, LAB_TIMEOUT_MS, startLab } from '../../lab';
 import { applyCluster, applyStack, installOperator, LabCluster, OPERATOR_NAMESPACE } from '../../lab/hosted-clusters';
 
 const SHARED = 'hypershift-sharedingress';
@@ -22,7 +22,7 @@ describeWithLab('control planes', () => {
 
   beforeAll(async () => {
     lab = await startLab();
-    await installOperator(lab, { sharedIngress: { operatorImage: IMAGES.project, replicas: 1 } });
+    await installOperator(lab, { sharedIngress: { replicas: 1 } });
     await lab.dns.add(`*.${SHARED_DOMAIN}`, await lab.cloud.addressOf(SHARED, 'shared-ingress'));
   }, LAB_TIMEOUT_MS);
 
