@@ -101,6 +101,11 @@ const mode =
   (overrides: any = {}) =>
     awsCluster({ ...args, ...overrides, management: { ...args.management, ...overrides.management } });
 
+export const upstreamAws = mode({
+  management: { operatorType: 'Upstream', ingress: INGRESS },
+  guest: { operator: 'Upstream', karpenter: true },
+});
+
 /** Without DNS the management cluster is OpenShift, where Services own the load balancers. Otherwise Pulumi does. */
 export const awsModes = {
   'aws-public-dns': mode({

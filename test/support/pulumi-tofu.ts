@@ -118,9 +118,8 @@ export class TofuWorkspace {
         .map(([key, value]) => ({ urn, value, reference: `\${${addresses.get(urn)}.${snake(key)}}` })),
     );
     return (resource: RecordedResource) => {
-      const usable = computed
-        .filter(({ urn }) => resource.dependencies.includes(urn))
-        .sort((a, b) => b.value.length - a.value.length);
+      const earlier = new Set(resources.slice(0, resources.indexOf(resource)).map(({ urn }) => urn));
+      const usable = computed.filter(({ urn }) => earlier.has(urn)).sort((a, b) => b.value.length - a.value.length);
       return (text: string) =>
         usable.reduce((result, { value, reference }) => result.split(value).join(reference), text);
     };

@@ -1,6 +1,6 @@
 import * as pulumi from '@pulumi/pulumi';
 import { type Chart, Yaml } from 'cdk8s';
-import { argumentError } from '../shared/arguments';
+import { ArgumentProblems } from '../shared/arguments';
 import { type ChartObject, chartObjects, qualifiedName } from './chart-objects';
 import { resolveTokens } from './tokens';
 
@@ -19,18 +19,15 @@ export function objectsYaml(objects: readonly ChartObject[]): pulumi.Output<stri
     .map(
       ({ manifest }) => `# Left out, to be supplied separately: Secret ${JSON.stringify(qualifiedName(manifest))}\n`,
     );
-  const manifests = objects.filter((object) => !isSecret(object)).map(publicManifest);
-  return pulumi.all(manifests).apply((resolved) => notes.join('') + Yaml.stringify(...resolved));
-}
-
-function publicManifest({ source, manifest }: ChartObject): pulumi.Output<unknown> {
-  const resolved = pulumi.output(resolveTokens(manifest));
-  return pulumi.output(pulumi.isSecret(resolved)).apply((secret) => {
-    if (!secret) return resolved;
-    throw argumentError(
-      'The YAML',
-      source.node.path,
-      'holds a secret Output, which would be written in the clear: move it to a Secret, or pass it through pulumi.unsecret',
-    );
+  const handed = objects.filter((object) => !isSecret(object));
+  const manifests = handed.map(({ manifest }) => pulumi.output(resolveTokens(manifest)));
+  const text = pulumi.all([pulumi.all(manifests), pulumi.all(manifests.map(pulumi.isSecret))]);
+  return text.apply(([resolved, holdsSecret]) => {
+    const problems = new ArgumentProblems('The YAML');
+    for (const { source } of handed.filter((_, index) => holdsSecret[index])) {
+      problems.add(source.node.path, 'holds a secret Output: move it to a Secret, or pass it through pulumi.unsecret');
+    }
+    problems.throwIfAny();
+    return notes.join('') + Yaml.stringify(...resolved);
   });
 }

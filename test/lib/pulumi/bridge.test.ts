@@ -121,6 +121,18 @@ describe('AppliedChart', () => {
 });
 
 describe('chartYaml', () => {
+  test('refuses a secret Output outside a Secret', async () => {
+    const { reasons, message } = await refusal(() => {
+      const chart = newChart();
+      object(chart, 'Pod', 'p', { spec: { args: [token(pulumi.secret('hunter2'))] } });
+      // An Output's failure rejects each of its promises, and jest fails a test for any that nobody awaits.
+      const { promise, isKnown, isSecret, allResources } = chartYaml(chart) as any;
+      return Promise.all([promise(), isKnown, isSecret, allResources()]);
+    });
+    expect(reasons).toEqual({ 'chart/Pod-p': expect.stringContaining('secret Output') });
+    expect(message).not.toContain('hunter2');
+  });
+
   test('fills Outputs in and leaves Secrets out', async () => {
     const { outputs: yaml, secretOutputs, manifests } = await runProgram(() => chartYaml(sampleChart()));
     const documents = parseAllDocuments(yaml).map((document) => document.toJS());
