@@ -23,12 +23,14 @@ const DIAL_TIMEOUT_MS = 5_000;
 /** Sooner than a ping may, this finds out that a NAT gateway has forgotten the connection. */
 const TCP_KEEPALIVE_MS = 10_000;
 const RETRY_MS = { first: 200, longest: 5_000 };
-/** During a rollout there are more servers than any of them reports, so the agent never quite stops looking. */
+/** There may be more servers than any of them reports, so the agent never quite stops looking. */
 const DISCOVERY_MS = 60_000;
 
 /** Keeps one stream open to each server behind the published endpoint, and dials what they ask for. */
 export class Agent {
   private readonly links = new Map<string, Link>();
+  /** Servers that are about to stop. They are still served, but no longer counted. */
+  private readonly leaving = new Set<string>();
   private serverCount = 1;
   private retryMs = RETRY_MS.first;
   private connectionCount = 0;
@@ -66,17 +68,24 @@ export class Agent {
       await this.connect();
     } catch (error) {
       this.connecting?.destroy();
+      this.retryMs *= 1.5;
       if (!this.isStopping) this.options.log.warn({ reason: (error as Error).message }, 'cannot reach a server');
     }
     this.connecting = undefined;
     this.schedule();
   }
 
+  private seekSoon(): void {
+    this.retryMs = RETRY_MS.first;
+    this.schedule();
+  }
+
   private schedule(): void {
     clearTimeout(this.timer);
     if (this.isStopping || this.connecting) return;
-    const delay = this.links.size >= this.serverCount ? DISCOVERY_MS : this.retryMs;
-    this.retryMs = Math.min(this.retryMs * 1.5, RETRY_MS.longest);
+    // Slowly, since landing on a known server is only bad luck at the load balancer.
+    this.retryMs = Math.min(this.retryMs * 1.1, RETRY_MS.longest);
+    const delay = this.links.size - this.leaving.size >= this.serverCount ? DISCOVERY_MS : this.retryMs;
     this.timer = setTimeout(() => void this.seekServer(), delay * (0.5 + Math.random() / 2));
   }
 
@@ -116,7 +125,12 @@ export class Agent {
     const link: Link = new Link(stream, {
       credit: HEADER.credit in headers,
       closeWith: 'closeResponse',
-      onControl: (packet) => packet.kind === 'dialRequest' && this.dial(link, packet),
+      onControl: (packet) => {
+        if (packet.kind === 'dialRequest') this.dial(link, packet);
+        if (packet.kind !== 'drain') return;
+        this.leaving.add(serverId);
+        this.seekSoon();
+      },
     });
     this.links.set(serverId, link);
     this.retryMs = RETRY_MS.first;
@@ -124,8 +138,8 @@ export class Agent {
     void link.closed.then((error) => {
       log.info({ server: serverId, reason: error?.message }, 'disconnected');
       this.links.delete(serverId);
-      this.retryMs = RETRY_MS.first;
-      this.schedule();
+      this.leaving.delete(serverId);
+      this.seekSoon();
     });
   }
 

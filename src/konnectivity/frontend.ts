@@ -1,11 +1,19 @@
 import { createServer, type Server, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { parseAddress } from './address';
 import { AgentLostError, chooseAgent, type ConnectedAgent } from './connected-agent';
 
-/** The HTTP CONNECT proxy that the API server's egress selector dials. */
-export function createFrontend(agents: ReadonlySet<ConnectedAgent>, log: Logger): Server {
+/** How long after a start, or after the last dial that found an agent, one is expected to turn up. */
+const EXPECT_AGENT_MS = 120_000;
+
+/**
+ * The HTTP CONNECT proxy that the API server's egress selector dials. While an agent is expected, a dial waits up to
+ * `patienceMs` for one. In a cluster that simply has no nodes, it fails at once.
+ */
+export function createFrontend(agents: ReadonlySet<ConnectedAgent>, patienceMs: number, log: Logger): Server {
+  let expectAgentUntil = Date.now() + EXPECT_AGENT_MS;
   const server = createServer((_request, response) => response.writeHead(405, { allow: 'CONNECT' }).end());
   return server.on('connect', (request, client: Socket, head: Buffer) => {
     client.on('error', () => client.destroy());
@@ -16,7 +24,9 @@ export function createFrontend(agents: ReadonlySet<ConnectedAgent>, log: Logger)
   async function tunnel(target: string, client: Socket): Promise<void> {
     const address = parseAddress(target);
     if (!address) return refuse(client, 400, 'the target must be host:port');
-    for (let agent; (agent = chooseAgent(agents, address.host));) {
+    const deadline = Math.min(Date.now() + patienceMs, expectAgentUntil);
+    for (let agent; (agent = await agentFor(address.host, deadline));) {
+      expectAgentUntil = Date.now() + EXPECT_AGENT_MS;
       try {
         return await agent.dial(target, client, () => client.write('HTTP/1.1 200 Connection Established\r\n\r\n'));
       } catch (error) {
@@ -26,6 +36,11 @@ export function createFrontend(agents: ReadonlySet<ConnectedAgent>, log: Logger)
       }
     }
     refuse(client, 503, 'no Konnectivity agent is connected');
+  }
+
+  async function agentFor(host: string, deadline: number): Promise<ConnectedAgent | undefined> {
+    while (!chooseAgent(agents, host) && Date.now() < deadline) await sleep(100);
+    return chooseAgent(agents, host);
   }
 }
 

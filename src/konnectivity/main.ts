@@ -65,7 +65,7 @@ class Flags {
 
 async function server(flags: Flags): Promise<void> {
   const apiServer = flags.optional('api-server') ? flags.address('api-server') : undefined;
-  const { port } = await startServer({
+  const { port, drain } = await startServer({
     id: flags.optional('server-id') ?? randomUUID(),
     count: flags.optional('server-count') ? flags.number('server-count') : 1,
     socketPath: flags.text('uds-name'),
@@ -82,7 +82,11 @@ async function server(flags: Flags): Promise<void> {
   if (flags.optional('health-port')) {
     createServer((_request, response) => response.end('ok')).listen(flags.number('health-port'));
   }
-  process.once('SIGTERM', () => (apiServer ? exitAfter(apiServer) : process.exit()));
+  process.once('SIGTERM', () => {
+    if (!apiServer) process.exit();
+    drain();
+    exitAfter(apiServer);
+  });
   log.info({ port }, 'listening');
 }
 

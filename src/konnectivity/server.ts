@@ -23,16 +23,22 @@ export interface ServerOptions {
   /** Where connections from the nodes' API server hops go. */
   apiServer?: Address;
   keepalive: Keepalive;
+  /** How long a dial may wait for an agent to connect. */
+  patienceMs?: number;
   log: Logger;
 }
 
 export interface KonnectivityServer {
   port: number;
   agents: ReadonlySet<ConnectedAgent>;
+  /** Tells agents to look for this server's successor now. Upstream's agents ignore it. */
+  drain(): void;
   close(): Promise<void>;
 }
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
+/** Half of a webhook's default time-out. */
+const PATIENCE_MS = 5_000;
 const GRPC_STATUS = { invalidArgument: 3, unimplemented: 12 };
 
 export async function startServer(options: ServerOptions): Promise<KonnectivityServer> {
@@ -61,7 +67,7 @@ export async function startServer(options: ServerOptions): Promise<KonnectivityS
     socket.destroy();
   });
 
-  const frontend = createFrontend(agents, log);
+  const frontend = createFrontend(agents, options.patienceMs ?? PATIENCE_MS, log);
   const listeners = [published, frontend];
   const sockets = new Set<Socket>();
   for (const listener of listeners) {
@@ -75,6 +81,7 @@ export async function startServer(options: ServerOptions): Promise<KonnectivityS
   return {
     port: (published.address() as AddressInfo).port,
     agents,
+    drain: () => agents.forEach(({ link }) => link.send({ kind: 'drain' })),
     async close() {
       const closed = listeners.map((listener) => once(listener.close(), 'close'));
       for (const agent of agents) agent.link.close();

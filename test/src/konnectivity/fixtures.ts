@@ -1,14 +1,11 @@
-import 'reflect-metadata';
-import * as x509 from '@peculiar/x509';
-import { createHash, KeyObject, webcrypto } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
-import { AddressInfo, connect, createServer, isIP, Server, Socket } from 'node:net';
+import { AddressInfo, connect, createServer, Server, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-
-const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+import { createAuthority, issueCertificate } from '../../../src/pki';
 
 /** What a test has started, stopped in reverse order. */
 export class Scope {
@@ -39,33 +36,20 @@ export class Scope {
 
   /** A CA, with the files of a server on loopback and of a client. */
   async credentials(name = 'ca') {
-    const newKeys = () => webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
-    const write = (file: string, text: string | Buffer) => {
+    const write = (file: string, text: string) => {
       writeFileSync(join(this.folder, `${name}-${file}`), text);
       return join(this.folder, `${name}-${file}`);
     };
-    const caKeys = await newKeys();
-    const issue = (subject: string, keys: webcrypto.CryptoKeyPair, extensions: x509.Extension[]) =>
-      x509.X509CertificateGenerator.create({
-        subject: `CN=${subject}`,
-        issuer: `CN=${name}`,
-        publicKey: keys.publicKey,
-        signingKey: caKeys.privateKey,
-        signingAlgorithm: ALGORITHM,
-        extensions,
-      });
-    const ca = write('ca.crt', (await issue(name, caKeys, [new x509.BasicConstraintsExtension(true)])).toString());
-    const leaf = async (subject: string, extensions: x509.Extension[]) => {
-      const keys = await newKeys();
-      const cert = write(`${subject}.crt`, (await issue(subject, keys, extensions)).toString());
-      const key = write(`${subject}.key`, KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }));
-      return { ca, cert, key };
+    const authority = await createAuthority(name);
+    const leaf = async (usage: 'server' | 'client', hosts?: string[]) => {
+      const { cert, key } = await issueCertificate(authority, { commonName: usage, usages: [usage], hosts });
+      return {
+        ca: write('ca.crt', authority.cert),
+        cert: write(`${usage}.crt`, cert),
+        key: write(`${usage}.key`, key),
+      };
     };
-    const names = ['localhost', '127.0.0.1'].map((value) => ({ type: isIP(value) ? 'ip' : 'dns', value }) as const);
-    return {
-      server: await leaf('server', [new x509.SubjectAlternativeNameExtension(names)]),
-      client: await leaf('client', [new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth])]),
-    };
+    return { server: await leaf('server', ['localhost', '127.0.0.1']), client: await leaf('client') };
   }
 
   /** A load balancer over `ports`, in turn. It can drop idle connections without a word, as a private link does. */

@@ -90,7 +90,9 @@ describe('connections', () => {
   });
 
   test('a refusal says why', async () => {
-    await expect((await server({ id: 'alone' })).dial('127.0.0.1:1')).rejects.toThrow(/503.*no Konnectivity agent/);
+    await expect((await server({ id: 'alone', patienceMs: 0 })).dial('127.0.0.1:1')).rejects.toThrow(
+      /503.*no Konnectivity agent/,
+    );
     const { dial } = await tunnel();
     await expect(dial(`127.0.0.1:${await freePorts(1)}`)).rejects.toThrow(/502.*ECONNREFUSED/);
     await expect(dial('127.0.0.1:99999')).rejects.toThrow(/400/);
@@ -128,6 +130,20 @@ describe('several servers and agents', () => {
     await servers[2].close();
     await until('the replacement', () => far.serverIds.includes('d'));
     expect(far.serverIds.sort()).toEqual(['a', 'b', 'd']);
+  });
+
+  test('in a rollout the agent reaches the new server while the old one still serves, and no dial is lost', async () => {
+    const [old, successor] = [await server({ id: 'old' }), await server({ id: 'new', patienceMs: 20_000 })];
+    const ports = [old.port];
+    const far = agent((await scope.balancer(ports)).port);
+    await until('the old server', () => far.serverIds.length === 1);
+    const target = await scope.serve(echo);
+
+    ports[0] = successor.port;
+    const early = successor.dial(target);
+    old.drain();
+    expect(await roundTrip(await early)).toBe('ping');
+    expect(await roundTrip(await old.dial(target))).toBe('ping');
   });
 
   test('the agent that claims an address gets it, unless it is stopping', async () => {
