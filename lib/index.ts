@@ -33,6 +33,12 @@ export {
   type ManagementClusterProps,
 } from './constructs/management-cluster';
 export { NodePool, type NodePoolProps } from './constructs/node-pool';
+export {
+  ClusterCatalog,
+  type ClusterCatalogProps,
+  ClusterExtension,
+  type ClusterExtensionProps,
+} from './constructs/olm';
 export type { LoadBalancerOptions } from './constructs/service';
 export { type FixedHost, SharedIngress, type SharedIngressProps } from './constructs/shared-ingress';
 export type { UpstreamOperator, UpstreamOperatorOptions } from './constructs/upstream-operator';

@@ -4,6 +4,7 @@ import { etcd } from './etcd';
 import * as field from './fields';
 import { block, defaulted, localReference, only, optional, required, requiredUpstream, text } from './fields';
 import { networking } from './networking';
+import { olm } from './olm';
 import { platform } from './platforms';
 import { release } from './releases';
 import { publishing, services } from './services';
@@ -70,6 +71,7 @@ export const hostedClusterSpec = block(
       localReference,
       'A ConfigMap whose key ca-bundle.crt holds CAs for nodes to trust.',
     ),
+    olm: only('BuiltIn', optional(olm, 'Runs OLM v1 for the guest, with these catalogs and extensions.', 'off')),
     guestManifests: field.only(
       'BuiltIn',
       optional(

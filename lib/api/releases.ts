@@ -1,4 +1,5 @@
 import { block, image, matching, only, optional, requiredUpstream } from './fields';
+import { OLM_IMAGES } from './olm-release';
 import type { HostedClusterSpec } from './types.generated';
 
 /** The Kubernetes versions that the built-in operator is tested with, oldest first. */
@@ -9,6 +10,7 @@ export const DEFAULT_UPSTREAM_RELEASE = '4.20.10';
 export const HAPROXY_IMAGE = 'docker.io/library/haproxy:3.2-alpine';
 
 const COMPONENT_IMAGES = {
+  ...OLM_IMAGES,
   etcd: (): string => 'registry.k8s.io/etcd:3.6.5-0',
   'kube-apiserver': (version: string): string => `registry.k8s.io/kube-apiserver:v${version}`,
   'kube-controller-manager': (version: string): string => `registry.k8s.io/kube-controller-manager:v${version}`,

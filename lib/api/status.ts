@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { block, localReference, optional, port, required, text } from './fields';
+import { extensionStatus } from './olm';
 
 const condition = block('Condition', {
   type: required(text, 'What the condition is about.'),
@@ -34,6 +35,7 @@ export const hostedClusterStatus = block('HostedClusterStatus', {
     block('ApiEndpoint', { host: required(text, 'The name or address.'), port: required(port, 'The port.') }),
     'Where clients reach the API server.',
   ),
+  extensions: optional(z.array(extensionStatus), 'The extensions of the cluster, the most limited first.'),
   kubeconfig: optional(localReference, "A Secret whose key `kubeconfig` holds the administrator's credentials."),
   loginKubeconfig: optional(
     localReference,

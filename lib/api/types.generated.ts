@@ -470,6 +470,23 @@ export interface AzureWorkloadIdentities {
   readonly nodePoolManagement?: AzureIdentity;
 }
 
+export interface Catalog {
+  /** The name of the ClusterCatalog. */
+  readonly name: string;
+  /** The image that holds the catalog. */
+  readonly image: string;
+  /**
+   * Of two catalogs with the same package, the higher wins.
+   * @default - 0
+   */
+  readonly priority?: number;
+  /**
+   * How often to look for a new image under the tag.
+   * @default - never
+   */
+  readonly pollIntervalMinutes?: number;
+}
+
 export interface CelRule {
   /** A CEL expression that must be true. */
   readonly expression: string;
@@ -516,6 +533,16 @@ export interface ClaimValidationRule {
 }
 
 export interface ComponentImages {
+  /**
+   * The image of catalogd.
+   * @default - the release's
+   */
+  readonly catalogd?: string;
+  /**
+   * The image of operator-controller.
+   * @default - the release's
+   */
+  readonly 'operator-controller'?: string;
   /**
    * The image of etcd.
    * @default - the release's
@@ -599,6 +626,68 @@ export interface Configuration {
   readonly network?: NetworkConfiguration;
 }
 
+export interface ControlPlaneExtension {
+  /** Its Deployment is `extension-NAME`. */
+  readonly name: string;
+  /** The image. It runs as a non-root user, with only /tmp writable. */
+  readonly image: string;
+  /**
+   * The program.
+   * @default - the image's entry point
+   */
+  readonly command?: readonly string[];
+  /**
+   * Its arguments.
+   * @default - the image's
+   */
+  readonly args?: readonly string[];
+  /**
+   * Its environment. KUBECONFIG is set for it.
+   * @default - none
+   */
+  readonly env?: Readonly<Record<string, string>>;
+  /**
+   * A Secret whose entries are added to its environment.
+   * @default - none
+   */
+  readonly envSecret?: LocalReference;
+  /**
+   * What its kubeconfig may do in the guest.
+   * @default - nothing
+   */
+  readonly permissions?: readonly ExtensionPermission[];
+  /**
+   * Its CPU request.
+   * @default - 10m
+   */
+  readonly cpu?: number | string;
+  /**
+   * Its memory request.
+   * @default - 64Mi
+   */
+  readonly memory?: number | string;
+  /**
+   * The management nodes that it may run on.
+   * @default - the control plane's
+   */
+  readonly nodeSelector?: Readonly<Record<string, string>>;
+  /**
+   * Taints of management nodes that it tolerates.
+   * @default - the control plane's
+   */
+  readonly tolerations?: readonly ExtensionToleration[];
+  /**
+   * The oldest guest that it works with.
+   * @default - no limit
+   */
+  readonly minKubernetesVersion?: string;
+  /**
+   * The newest guest that it works with. An upgrade past it is refused.
+   * @default - the limit in its bundle, if it has one
+   */
+  readonly maxKubernetesVersion?: string;
+}
+
 export interface DesiredVersion {
   /** The Kubernetes version. */
   readonly version: string;
@@ -663,6 +752,114 @@ export interface EtcdVolume {
    * @default - the management cluster's default
    */
   readonly storageClassName?: string;
+}
+
+export interface Extension {
+  /** The name of the ClusterExtension. */
+  readonly name: string;
+  /**
+   * The package to install. It cannot be changed.
+   * @default - the name
+   */
+  readonly packageName?: string;
+  /**
+   * The namespace that it runs in. It cannot be changed.
+   * @default - the name
+   */
+  readonly namespace?: string;
+  /**
+   * The version, or range of versions, to keep to.
+   * @default - the newest
+   */
+  readonly version?: string;
+  /**
+   * The channels to take versions from.
+   * @default - every channel
+   */
+  readonly channels?: readonly string[];
+  /**
+   * The one catalog to take it from.
+   * @default - any catalog
+   */
+  readonly catalog?: string;
+  /**
+   * SelfCertified allows moves that the package's upgrade graph does not, downgrades included.
+   * @default - CatalogProvided
+   */
+  readonly upgradeConstraintPolicy?: 'CatalogProvided' | 'SelfCertified';
+  /**
+   * The workers that new pods of its namespace may run on.
+   * @default - any worker
+   */
+  readonly nodeSelector?: Readonly<Record<string, string>>;
+  /**
+   * Taints that new pods of its namespace tolerate.
+   * @default - none
+   */
+  readonly tolerations?: readonly ExtensionToleration[];
+  /**
+   * The oldest guest that it works with.
+   * @default - no limit
+   */
+  readonly minKubernetesVersion?: string;
+  /**
+   * The newest guest that it works with. An upgrade past it is refused.
+   * @default - the limit in its bundle, if it has one
+   */
+  readonly maxKubernetesVersion?: string;
+}
+
+export interface ExtensionPermission {
+  /**
+   * The guest namespace in which it holds.
+   * @default - the whole guest
+   */
+  readonly namespace?: string;
+  /** The API groups. The core group is "". */
+  readonly apiGroups: readonly string[];
+  /** The resources. */
+  readonly resources: readonly string[];
+  /**
+   * The objects.
+   * @default - every object
+   */
+  readonly resourceNames?: readonly string[];
+  /** What it may do. */
+  readonly verbs: readonly string[];
+}
+
+export interface ExtensionStatus {
+  /** The name of the extension. */
+  readonly name: string;
+  /** Where it runs. */
+  readonly placement: 'Workers' | 'ControlPlane';
+  /** Which side declares it. */
+  readonly declaredBy: 'Host' | 'Guest';
+  /**
+   * The version of the installed bundle.
+   * @default - none
+   */
+  readonly version?: string;
+  /**
+   * The newest guest that it works with.
+   * @default - none
+   */
+  readonly maxKubernetesVersion?: string;
+}
+
+export interface ExtensionToleration {
+  /** The key of the taint. */
+  readonly key: string;
+  /**
+   * The value of the taint.
+   * @default - any value
+   */
+  readonly value?: string;
+  /**
+   * Its effect.
+   * @default - every effect
+   */
+  readonly effect?: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
 }
 
 export interface ExtraMapping {
@@ -948,6 +1145,11 @@ export interface HostedClusterSpec {
    */
   readonly additionalTrustBundle?: LocalReference;
   /**
+   * Runs OLM v1 for the guest, with these catalogs and extensions. Built-in operator only.
+   * @default - off
+   */
+  readonly olm?: Olm;
+  /**
    * ConfigMaps whose entries are manifests to keep in the cluster, such as its network plugin. Built-in operator only.
    * @default - none
    */
@@ -985,6 +1187,11 @@ export interface HostedClusterStatus {
    * @default - none
    */
   readonly controlPlaneEndpoint?: ApiEndpoint;
+  /**
+   * The extensions of the cluster, the most limited first.
+   * @default - none
+   */
+  readonly extensions?: readonly ExtensionStatus[];
   /**
    * A Secret whose key `kubeconfig` holds the administrator's credentials.
    * @default - none
@@ -1582,6 +1789,34 @@ export interface OidcProvider {
    * @default - none
    */
   readonly userValidationRules?: readonly CelRule[];
+}
+
+export interface Olm {
+  /**
+   * A ConfigMap that holds the output of `hsc crds olm`.
+   * @default - olm-crds
+   */
+  readonly crds?: LocalReference;
+  /**
+   * Catalogs to keep in the guest.
+   * @default - OperatorHub.io's
+   */
+  readonly catalogs?: readonly Catalog[];
+  /**
+   * Packages to keep installed on the workers. Taking one out uninstalls it, with its CRDs and their objects.
+   * @default - none
+   */
+  readonly extensions?: readonly Extension[];
+  /**
+   * Controllers to run beside the control plane, against the guest.
+   * @default - none
+   */
+  readonly controlPlaneExtensions?: readonly ControlPlaneExtension[];
+  /**
+   * Whether limits that are found in the guest hold an upgrade back.
+   * @default - true
+   */
+  readonly blockUpgrades?: boolean;
 }
 
 export interface OpenIdClaims {

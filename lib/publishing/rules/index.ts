@@ -2,6 +2,7 @@ import { AUTHENTICATION_RULES } from './authentication';
 import { NAME_RULES } from './names';
 import { NETWORK_RULES } from './networks';
 import { NODE_MARK_RULES } from './node-marks';
+import { OLM_RULES } from './olm';
 import { PLATFORM_RULES } from './platform';
 import { POOL_RULES } from './pools';
 import { ROUTING_RULES } from './routing';
@@ -17,6 +18,7 @@ export const ALL_CLUSTER_RULES: readonly ClusterRule[] = [
   ...NAME_RULES,
   ...NETWORK_RULES,
   ...RELEASE_RULES,
+  ...OLM_RULES,
   ...SETTING_RULES,
   ...AUTHENTICATION_RULES,
 ];

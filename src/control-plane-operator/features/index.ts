@@ -1,7 +1,8 @@
 import { core } from '../core';
 import type { Feature } from '../framework';
 import { oauth } from './oauth';
+import { olm } from './olm';
 import { workers } from './workers';
 
 /** In the order in which they are reconciled, and torn down. */
-export const FEATURES: readonly Feature[] = [...core, oauth, ...workers];
+export const FEATURES: readonly Feature[] = [...core, oauth, ...workers, olm];

@@ -2,6 +2,7 @@ import type { ManagementFeature } from '../feature';
 import { core } from '../core';
 import { nodePools } from './node-pools';
 import { oauth } from './oauth';
+import { olm } from './olm';
 
 /** In the order in which their hooks and deletion steps run. */
-export const FEATURES: readonly ManagementFeature[] = [...core, oauth, nodePools];
+export const FEATURES: readonly ManagementFeature[] = [...core, oauth, nodePools, olm];

@@ -1,0 +1,34 @@
+import { LABEL_KEY, OLM_NAMESPACE } from '../api/olm';
+import type { Catalog, Extension } from '../api/types.generated';
+import type { Finding } from '../publishing/rules/rule';
+import { placementAnnotations } from './objects';
+import { namespaceOf } from './settings';
+
+// Faults of one entry, at paths inside it. The HostedCluster's rules and the guest's constructs share them.
+
+export function* catalogFindings({ image, pollIntervalMinutes }: Catalog): Iterable<Finding> {
+  if (pollIntervalMinutes === undefined || !image.includes('@')) return;
+  const message = 'an image named by its digest never changes: remove pollIntervalMinutes, or name a tag';
+  yield { path: ['pollIntervalMinutes'], message };
+}
+
+export function* selectorFindings({ nodeSelector = {} }: Pick<Extension, 'nodeSelector'>): Iterable<Finding> {
+  for (const key of Object.keys(nodeSelector).filter((name) => !LABEL_KEY.test(name))) {
+    const message = `${JSON.stringify(key)} is not a label key: use one such as example.com/role`;
+    yield { path: ['nodeSelector', key], message };
+  }
+}
+
+export const isSharedNamespace = (name: string): boolean =>
+  ['default', 'kube-system', 'kube-public', 'kube-node-lease'].includes(name);
+
+export function* extensionFindings(extension: Extension): Iterable<Finding> {
+  yield* selectorFindings(extension);
+  const namespace = namespaceOf(extension);
+  if (namespace === OLM_NAMESPACE) {
+    yield { path: ['namespace'], message: `${namespace} is for OLM's own state: choose another namespace` };
+  } else if (isSharedNamespace(namespace) && Object.keys(placementAnnotations(extension)).length > 0) {
+    const message = `nodeSelector and tolerations would apply to every pod in ${namespace}: give the extension its own namespace`;
+    yield { path: ['namespace'], message };
+  }
+}

@@ -1,0 +1,67 @@
+import { mirrored } from '../../../../lib/api/releases';
+import type { ControlPlaneExtension } from '../../../../lib/api/types.generated';
+import { podToleration } from '../../../../lib/olm/objects';
+import { MANAGED_BY_LABEL, Secret, type Manifest } from '../../../runtime';
+import { CONTROL_PLANE_OPERATOR } from '../../contract';
+import { Mounts, importedName, type Component, type ControlPlane } from '../../framework';
+import { renderWorkload } from '../../framework/workload';
+import { kubeconfigSecret } from './access';
+
+const PREFIX = 'extension-';
+
+export const workloadName = ({ name }: Pick<ControlPlaneExtension, 'name'>): string => PREFIX + name;
+
+export const controlPlaneExtensionsOf = ({ spec }: ControlPlane): readonly ControlPlaneExtension[] =>
+  spec.olm?.controlPlaneExtensions ?? [];
+
+/** The kubelet would expand $(NAME) in a user's text. */
+const verbatim = (text: string): string => text.split('$').join('$$');
+
+function component(extension: ControlPlaneExtension): Component {
+  const { command, args, env = {}, envSecret, cpu = '10m', memory = '64Mi', nodeSelector, tolerations } = extension;
+  const name = workloadName(extension);
+  const mounts = new Mounts();
+  const variables = { ...env, KUBECONFIG: mounts.secret(kubeconfigSecret(name), 'kubeconfig', 'guest') };
+  return {
+    name,
+    highlyAvailableReplicas: 1,
+    pod: ({ spec }) => ({
+      ...(nodeSelector && { nodeSelector }),
+      ...(tolerations && { tolerations: tolerations.map(podToleration) }),
+      volumes: [...mounts.volumes, { name: 'tmp', emptyDir: { sizeLimit: '1Gi' } }],
+      containers: [
+        {
+          name: 'extension',
+          image: mirrored(spec, extension.image),
+          command: command?.map(verbatim),
+          args: args?.map(verbatim),
+          env: Object.entries(variables).map(([key, value]) => ({ name: key, value: verbatim(value) })),
+          envFrom: envSecret?.name ? [{ secretRef: { name: importedName(envSecret.name) } }] : undefined,
+          volumeMounts: [...mounts.volumeMounts, { name: 'tmp', mountPath: '/tmp' }],
+          resources: { requests: { cpu: `${cpu}`, memory: `${memory}` } },
+        },
+      ],
+    }),
+  };
+}
+
+function deployment(extension: ControlPlaneExtension, cp: ControlPlane): Manifest {
+  const workload = renderWorkload(component(extension), cp);
+  // Not every controller elects a leader, so the old pod goes before the new one starts.
+  return { ...workload, spec: { ...workload.spec, strategy: { type: 'Recreate' } } };
+}
+
+/** They come from the HostedCluster alone: nothing in the guest has a say in what runs here. */
+export async function reconcileControlPlaneExtensions(cp: ControlPlane): Promise<void> {
+  const extensions = controlPlaneExtensionsOf(cp);
+  await cp.applier.sync(
+    'extensions',
+    extensions.map((extension) => deployment(extension, cp)),
+  );
+  const inUse = extensions.map((extension) => kubeconfigSecret(workloadName(extension)));
+  for (const { metadata } of cp.secrets.list()) {
+    const { name, labels } = metadata;
+    const isOurs = labels?.[MANAGED_BY_LABEL] === CONTROL_PLANE_OPERATOR && name.startsWith(PREFIX);
+    if (isOurs && !inUse.includes(name)) await cp.client.delete(Secret, metadata);
+  }
+}
