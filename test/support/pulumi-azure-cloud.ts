@@ -112,6 +112,10 @@ export const azureCloud: MockCloud = {
     if (isBalancedService(resource)) return balancedServiceState(resource, isInternalOnAzure(resource));
     if (kind !== 'PodNetworkInstance') return undefined;
     const length = resource.inputs.spec.podNetworkConfigs[0].podIPReservationSize;
-    return { status: { podIPAddresses: Array.from({ length }, (_, index) => `10.0.200.${20 + index}`) } };
+    const subnetId = made.findLast(({ inputs }) => inputs.kind === 'PodNetwork')?.inputs.spec.subnetResourceID;
+    const subnet = subnetId && made.find(({ id }) => id === subnetId)?.inputs.addressPrefix;
+    const [, head, last] = /^(.*)\.(\d+)\//.exec(subnet ?? '10.0.200.16/28')!;
+    // Azure keeps the first four addresses of a subnet.
+    return { status: { podIPAddresses: Array.from({ length }, (_, index) => `${head}.${Number(last) + 4 + index}`) } };
   },
 };
