@@ -140,7 +140,7 @@ export class OperatorHarness {
         JSON.stringify(cluster?.status?.conditions?.map((entry) => `${entry.type}=${entry.status} ${entry.message}`)),
       );
     };
-    return (await waitFor(`${name} to have ${type}=${status}`, check, 90_000))!;
+    return (await waitFor(`${name} to have ${type}=${status}`, check))!;
   }
 
   async settled(name: string) {
@@ -156,7 +156,7 @@ export class OperatorHarness {
       if (cluster) throw new Error(JSON.stringify(cluster.status?.conditions?.map(({ message }) => message)));
       return true;
     };
-    await waitFor(`${name} to go`, gone, 90_000);
+    await waitFor(`${name} to go`, gone);
   }
 
   async secretValue(namespace: string, name: string, key: string) {
@@ -199,7 +199,7 @@ export class OperatorHarness {
       if (this.writes.length !== count) [count, since] = [this.writes.length, Date.now()];
       return Date.now() - since > ms;
     };
-    await waitFor('the operators to stop writing', check, 60_000);
+    await waitFor('the operators to stop writing', check);
   }
 
   async stop() {

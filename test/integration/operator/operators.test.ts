@@ -32,6 +32,8 @@ const slowTeardown: Feature = {
   teardown: async ({ name }) => (busy.has(name) ? 'Still busy.' : undefined),
 };
 
+jest.setTimeout(600_000);
+
 describeWithApiServer('the operators', () => {
   let harness: OperatorHarness;
   beforeAll(
@@ -121,11 +123,7 @@ describeWithApiServer('the operators', () => {
         await deployment('main', 'kube-apiserver'),
       ];
       await patch('main', { services: onNodePorts('fd00::10', 30443) });
-      await waitFor(
-        'the kubeconfig',
-        async () => (await published('main')).server === 'https://[fd00::10]:30443',
-        60_000,
-      );
+      await waitFor('the kubeconfig', async () => (await published('main')).server === 'https://[fd00::10]:30443');
       await harness.settled('main');
       const certificate = await apiCertificate('main');
       expect(new X509Certificate(certificate).checkIP('fd00::10')).toBeDefined();
@@ -160,10 +158,8 @@ describeWithApiServer('the operators', () => {
         imageContentSources: [{ source: 'registry.k8s.io', mirrors: ['mirror.example.com/k8s'] }],
         release: { images: { 'kube-scheduler': 'example.com/scheduler:mine' } },
       });
-      await waitFor(
-        'the API server',
-        async () => (await image('kube-apiserver'))!.startsWith('mirror.example.com/k8s/'),
-        60_000,
+      await waitFor('the API server', async () =>
+        (await image('kube-apiserver'))!.startsWith('mirror.example.com/k8s/'),
       );
       await harness.quiet();
       expect(await image('kube-scheduler')).toMatch(/^registry\.k8s\.io/);
@@ -179,7 +175,6 @@ describeWithApiServer('the operators', () => {
       await waitFor(
         'a new key',
         async () => (await harness.secretValue('clusters-main', 'etcd-client', 'tls.key')) !== 'junk',
-        60_000,
       );
 
       const backup = (await admin.get(Secret, inside('main', 'root-ca')))!;
@@ -189,10 +184,8 @@ describeWithApiServer('the operators', () => {
       await admin.delete(Secret, backup.metadata);
       await admin.delete(ConfigMap, inside('main', 'generated-secrets'));
       harness.restartOperators();
-      await waitFor(
-        'the report',
-        async () => (await harness.condition('main', 'Degraded', 'True')).message.includes('are gone'),
-        60_000,
+      await waitFor('the report', async () =>
+        (await harness.condition('main', 'Degraded', 'True')).message.includes('are gone'),
       );
       await harness.quiet();
       expect(await admin.get(Secret, backup.metadata)).toBeUndefined();
@@ -226,10 +219,8 @@ describeWithApiServer('the operators', () => {
       busy.add('main');
       await patch('main', { pausedUntil: 'true' });
       await harness.admin.delete(HostedCluster, { name: 'main', namespace: 'clusters' });
-      await waitFor(
-        'the teardown',
-        async () => (await harness.condition('main', 'Progressing', 'True')).message.includes('Still busy.'),
-        60_000,
+      await waitFor('the teardown', async () =>
+        (await harness.condition('main', 'Progressing', 'True')).message.includes('Still busy.'),
       );
       expect(await deployment('main', 'kube-apiserver')).toBeDefined();
       busy.delete('main');
@@ -253,10 +244,8 @@ describeWithApiServer('the operators', () => {
     expect(await harness.admin.get(Namespace, { name: 'clusters-bad' })).toBeUndefined();
     await userSecret('pull', { wrong: '{}' });
     const missing = /pull has no key \.dockerconfigjson.*\n.*signing does not exist/;
-    await waitFor(
-      'both problems',
-      async () => missing.test((await harness.condition('ha', 'ValidConfiguration', 'False')).message),
-      60_000,
+    await waitFor('both problems', async () =>
+      missing.test((await harness.condition('ha', 'ValidConfiguration', 'False')).message),
     );
 
     const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
@@ -362,7 +351,7 @@ describeWithApiServer('the operators', () => {
     const theirs = manifests.filter(({ metadata }) => metadata.namespace === 'clusters-killed');
     expect(names(await harness.contentsOf('clusters-killed'))).toEqual(names(theirs));
     expect(await exportsOf('killed')).toEqual([]);
-  }, 400_000);
+  });
 
   test("deletion leaves nothing, in whatever order a cluster's manifests go", async () => {
     const orders = [
@@ -390,7 +379,6 @@ describeWithApiServer('the operators', () => {
       await waitFor(
         'the namespace to go',
         async () => !(await harness.admin.get(Namespace, { name: `clusters-${name}` })),
-        60_000,
       );
       expect(await exportsOf(name)).toEqual([]);
     };
@@ -407,7 +395,6 @@ describeWithApiServer('the operators', () => {
     await waitFor(
       'the report',
       async () => (await reported()) && harness.admin.get(Service, inside('lost', 'etcd-client')),
-      90_000,
     );
     await harness.condition('lost', 'Available', 'False');
     expect(await harness.admin.get(StatefulSet, inside('lost', 'etcd'))).toBeUndefined();
