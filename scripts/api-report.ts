@@ -1,5 +1,6 @@
-// Writes a report of each entry point's types to etc/, from the built declarations. With --check it only compares.
+// Writes a report of every entry point's types to etc/, from the built declarations. With --check it only compares.
 import { Extractor, ExtractorConfig, ExtractorLogLevel, type IConfigFile } from '@microsoft/api-extractor';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import manifest from '../package.json';
 
@@ -7,32 +8,51 @@ const root = resolve(__dirname, '..');
 const isCheck = process.argv.includes('--check');
 const silent = { default: { logLevel: ExtractorLogLevel.None, addToApiReportFile: false } };
 
-function reportOn(name: string, declarations: string): boolean {
-  const configObject: IConfigFile = {
-    projectFolder: root,
-    mainEntryPointFilePath: declarations,
-    newlineKind: 'lf',
-    compiler: { overrideTsconfig: { files: [declarations], compilerOptions: { module: 'node16', target: 'es2022', skipLibCheck: true, types: [] } } },
-    apiReport: {
-      enabled: true,
-      reportFileName: name,
-      reportFolder: join(root, 'etc'),
-      reportTempFolder: join(root, 'temp'),
-      // A type that is only reached through an export is a promise to users all the same.
-      includeForgottenExports: true,
+/** One module with a namespace for each entry point, so that the types which they share are reported once. */
+function writeAllEntryPoints(): string {
+  const path = join(root, 'temp/entry-points.d.ts');
+  const lines = Object.entries(manifest.exports)
+    .filter(([, file]) => file.endsWith('.js'))
+    .map(([entry, file]) => `export * as ${entry.slice(2) || 'root'}EntryPoint from '.${file}';\n`);
+  mkdirSync(join(root, 'temp'), { recursive: true });
+  writeFileSync(path, lines.join(''));
+  return path;
+}
+
+const entryPoints = writeAllEntryPoints();
+
+const configObject: IConfigFile = {
+  projectFolder: root,
+  mainEntryPointFilePath: entryPoints,
+  newlineKind: 'lf',
+  compiler: {
+    overrideTsconfig: {
+      files: [entryPoints],
+      compilerOptions: { module: 'node16', target: 'es2022', skipLibCheck: true, types: [] },
     },
-    tsdocMetadata: { enabled: false },
-    messages: { extractorMessageReporting: silent, tsdocMessageReporting: silent },
-  };
-  const config = ExtractorConfig.prepare({ configObject, configObjectFullPath: undefined, packageJsonFullPath: join(root, 'package.json') });
-  return !Extractor.invoke(config, { localBuild: !isCheck, printApiReportDiff: isCheck }).apiReportChanged;
-}
+  },
+  apiReport: {
+    enabled: true,
+    reportFileName: manifest.name,
+    reportFolder: join(root, 'etc'),
+    reportTempFolder: join(root, 'temp'),
+    // A type that is only reached through an export is a promise to users all the same.
+    includeForgottenExports: true,
+  },
+  tsdocMetadata: { enabled: false },
+  messages: { extractorMessageReporting: silent, tsdocMessageReporting: silent },
+};
 
-const stale = Object.entries(manifest.exports)
-  .filter(([, file]) => file.endsWith('.js'))
-  .filter(([entry, file]) => !reportOn(entry === '.' ? manifest.name : entry.slice(2), join(root, file.replace(/js$/, 'd.ts'))));
+const config = ExtractorConfig.prepare({
+  configObject,
+  configObjectFullPath: undefined,
+  packageJsonFullPath: join(root, 'package.json'),
+});
+const { apiReportChanged, errorCount } = Extractor.invoke(config, {
+  localBuild: !isCheck,
+  printApiReportDiff: isCheck,
+});
 
-if (isCheck && stale.length > 0) {
+if (isCheck && apiReportChanged)
   console.error('The public API has changed. If you mean it to, run: npm run build && npm run api-report');
-  process.exitCode = 1;
-}
+process.exitCode = errorCount > 0 || (isCheck && apiReportChanged) ? 1 : 0;

@@ -22,5 +22,7 @@ strict rule stay errors, because upstream refuses them too or nothing could be b
 
 export function errorCodesPage(): string {
   const rules = [...RULES_BY_CODE.values()].sort((a, b) => (a.code < b.code ? -1 : 1));
-  return [INTRODUCTION, ...rules.map(({ code, level, summary }) => `| \`${code}\` | ${level} | ${summary} |`), ''].join('\n');
+  return [INTRODUCTION, ...rules.map(({ code, level, summary }) => `| \`${code}\` | ${level} | ${summary} |`), ''].join(
+    '\n',
+  );
 }
