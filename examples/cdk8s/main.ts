@@ -2,6 +2,7 @@ import { App, YamlOutputType } from 'cdk8s';
 import { describePlan, HostedClusterStack } from 'hypershift-constructs';
 import { awsClusters } from './aws';
 import { bareMetalClusters } from './bare-metal';
+import { clusterWithExtensions } from './extensions';
 import { managedAzureCluster } from './managed-azure';
 import { openShiftClusters } from './openshift';
 
@@ -14,6 +15,7 @@ awsClusters(app);
 managedAzureCluster(app);
 bareMetalClusters(app);
 openShiftClusters(app);
+clusterWithExtensions(app);
 
 app.synth();
 

@@ -12,7 +12,7 @@ const includes = (all: Record<string, string> = {}, some: Record<string, string>
 
 async function restore(guest: KubeClient, wanted: GuestObject, live: OlmObject | undefined): Promise<void> {
   const labels = { ...wanted.metadata.labels, [DECLARED_BY_LABEL]: HOST };
-  if (!live) return void (await guest.create({ ...wanted, metadata: { ...wanted.metadata, labels } }));
+  if (!live) return void (await guest.create({ ...wanted, metadata: { name: wanted.metadata.name, labels } }));
   const { metadata } = live;
   if (metadata.deletionTimestamp) {
     // It can come back only once it has gone, so no finalizer of the guest's may hold it.
