@@ -112,7 +112,7 @@ describeWithPrograms('tofu', 'moto_server')('a Private cluster on AWS, against m
   });
 
   test(
-    'is applied, has nothing more to apply, and is destroyed leaving nothing',
+    'is applied, stays as it was declared, and is destroyed leaving nothing',
     async () => {
       const management = await existingManagement(url);
       const zoneId = management.publicZone.id;
@@ -133,7 +133,11 @@ describeWithPrograms('tofu', 'moto_server')('a Private cluster on AWS, against m
 
       await cluster.tofu('destroy', '-auto-approve', '-parallelism=30', '-refresh=false');
       expect(await inventory(url, zoneId)).toEqual(before);
-      expect(plan).toContain('No changes');
+      // moto does not store this one setting, so it alone differs after the apply.
+      expect(plan).toContain('Plan: 0 to add, 1 to change, 0 to destroy');
+      expect(plan.match(/(?<=^ {4,}[-+~] )\w+/gm)).toEqual([
+        'enforce_security_group_inbound_rules_on_private_link_traffic',
+      ]);
     },
     HOUR,
   );
