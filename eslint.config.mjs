@@ -28,6 +28,7 @@ export default tseslint.config(
     },
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['**/*.{cjs,mjs}'], languageOptions: { globals: { process: 'readonly' } } },
   {
     files: ['lib/**/*.ts', 'src/**/*.ts', 'scripts/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
