@@ -1,5 +1,6 @@
 import { SERVICE_NAMES } from '../api/services';
 import type { Audience, Endpoint, Hop, PlannedRecord, PublishingPlan } from './plan-types';
+import { table } from './table';
 
 export const HOP_LABELS: Readonly<Record<Exclude<Hop, 'service'>, string>> = {
   awsPrivateLink: 'AWS PrivateLink',
@@ -40,11 +41,6 @@ export function planTitle({ namespace, name, platform, access, operator }: Publi
 export function addressLabel({ host, port, url }: Endpoint): string {
   const shownHost = host?.includes(':') ? `[${host}]` : host;
   return url?.slice('https://'.length) ?? `${shownHost ?? '(assigned)'}:${port ?? '(assigned)'}`;
-}
-
-function table(rows: readonly (readonly string[])[]): string[] {
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => `    ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd());
 }
 
 function audienceLines(plan: PublishingPlan, audience: Audience): string[] {

@@ -7,9 +7,10 @@ import { addInstall } from './commands/install';
 import { addSchema } from './commands/schema';
 import { addSynth } from './commands/synth';
 import { addValidate } from './commands/validate';
+import { addVerify } from './commands/verify';
 import { EXIT, problemsAsText, type Streams, type Terminal } from './terminal';
 
-const COMMANDS = [addSynth, addValidate, addExplain, addInstall, addSchema, addInit];
+const COMMANDS = [addSynth, addValidate, addExplain, addVerify, addInstall, addSchema, addInit];
 
 /** Runs `hsc`, and gives its exit code. */
 export async function run(args: readonly string[], streams: Streams): Promise<number> {

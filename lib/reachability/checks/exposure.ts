@@ -1,0 +1,110 @@
+import { parseCidr } from '../../api/addresses';
+import { INGRESS_SHARD_NAMESPACE } from '../../api/backends';
+import { isLocalHostname } from '../../api/hostnames';
+import { type Claim, sharedIngressNamespace } from '../claims';
+import type { Edge } from '../edge';
+import { fromEveryAddress, withEveryName } from '../explore';
+import type { Findings } from '../findings';
+import type { Door } from '../model';
+import { addressText, contains, type Destination, type Place, type Step, type Walk } from '../walk';
+
+const EVERY_ADDRESS = ['0.0.0.0/0', '::/0'].flatMap((block) => parseCidr(block) ?? []);
+
+/** The walks of a cluster's promised paths. */
+export interface Promised {
+  readonly public: readonly Walk[];
+  readonly private: readonly Walk[];
+}
+
+const isProxy = ({ stage }: Step): boolean => stage === 'router' || stage === 'ingress';
+const isEntry = ({ stage }: Step): boolean => stage === 'loadBalancer' || stage === 'node';
+
+/** Who is at fault for an exposure: a way in that should not be public, what it forwards to, or a proxy's rule. */
+function culprit({ steps, firstPodPort }: Walk, promised: Promised): Place | undefined {
+  const entry = steps.find(isEntry);
+  const uses = (walks: readonly Walk[], step?: Step): Walk[] =>
+    walks.filter((walk) => walk.steps.some(({ resource }) => resource && resource === step?.resource));
+  if (entry && uses(promised.public, entry).length === 0) return entry;
+  const proxy = steps.find(isProxy);
+  const isPrivateListener = proxy?.stage === 'router' && uses(promised.private, proxy).some((walk) => walk.firstPodPort === firstPodPort);
+  return !proxy || isPrivateListener ? steps.find(({ stage }) => stage === 'service') : proxy;
+}
+
+function isPromised({ cluster, service }: Destination, name = ''): boolean {
+  return !isLocalHostname(name) && cluster.services.some((each) => each.service === service && each.internet);
+}
+
+/** Tries the internet's every way in, with every name, whatever DNS says. */
+export class Exposure {
+  /** For each cluster, the walks that reach a service which they should not. */
+  readonly leaks = new Map<Claim, Walk[]>();
+  private readonly sharedNamespaces: ReadonlySet<string | undefined>;
+
+  constructor(
+    private readonly edge: Edge,
+    private readonly findings: Findings,
+    private readonly promised: ReadonlyMap<Claim, Promised>,
+  ) {
+    this.sharedNamespaces = new Set([INGRESS_SHARD_NAMESPACE, ...edge.clusters.map(sharedIngressNamespace)]);
+    for (const door of edge.doors.filter(({ facing }) => facing === 'public')) {
+      for (const port of door.ports) this.knock(door, port);
+    }
+  }
+
+  private knock(door: Door, port: number): void {
+    const connect = (walk: Walk): void => door.enter(walk, port);
+    const clusters = door.namespaces?.flatMap((namespace) => this.edge.clusterIn(namespace) ?? []) ?? [];
+    const names = clusters
+      .flatMap(({ services }) => services.flatMap(({ externalUser, dataPlane }) => [externalUser, dataPlane]))
+      .flatMap((dial) => (dial?.by === 'name' ? dial.name : []));
+    const checked = new Set<string>();
+    for (const walk of withEveryName({ from: 'internet' }, names, connect)) {
+      const { arrival, client, steps } = walk;
+      this.reportDoubts(walk);
+      if (!arrival) continue;
+      // With no proxy on the way, the name makes no difference.
+      const name = steps.some(isProxy) ? client.name : undefined;
+      const key = `${arrival.cluster.controlPlaneNamespace} ${arrival.service} ${name}`;
+      if (checked.has(key)) continue;
+      checked.add(key);
+      if (isPromised(arrival, name)) this.checkAllowList(arrival, name, connect);
+      else this.reportLeak(walk, arrival, name);
+    }
+  }
+
+  private reportDoubts({ doubts, stop, steps }: Walk): void {
+    const namespaces = [...steps, stop].map((place) => place?.resource?.namespace);
+    const cluster = namespaces.map((namespace) => this.edge.clusterIn(namespace)).find(Boolean);
+    if (!cluster && !namespaces.some((namespace) => this.sharedNamespaces.has(namespace))) return;
+    for (const obstacle of [...doubts, stop ?? []].flat()) {
+      if (obstacle.kind === 'unclear') this.findings.addObstacle(cluster, obstacle);
+    }
+  }
+
+  private reportLeak(walk: Walk, arrival: Destination, name: string | undefined): void {
+    const { cluster } = arrival;
+    const place = culprit(walk, this.promised.get(cluster) ?? { public: [], private: [] }) ?? {};
+    const message = 'it lets the internet reach what must be private: close this way in, or change endpoint access';
+    this.findings.add('exposed', cluster, place, message, `${arrival.service}${name ? ` as ${name}` : ''}`);
+    this.leaks.set(cluster, [...(this.leaks.get(cluster) ?? []), walk]);
+  }
+
+  private checkAllowList({ cluster, service }: Destination, name: string | undefined, connect: (walk: Walk) => void): void {
+    const { allowedBlocks } = cluster;
+    if (allowedBlocks.length === 0) return;
+    const walks = fromEveryAddress(
+      { from: 'internet', name },
+      [...allowedBlocks, ...EVERY_ADDRESS],
+      (address) => address.family === 'IPv4' && !allowedBlocks.some((block) => contains(block, address)),
+      connect,
+    );
+    const leak = walks.find(({ arrival, doubts }) => arrival?.cluster === cluster && !doubts.some(({ stage }) => stage === 'sourceFilter'));
+    if (!leak) return;
+    const [member] = this.edge.resources.all('SharedIngressMember', cluster.controlPlaneNamespace);
+    const isShared = leak.steps.some(({ hop }) => hop === 'sharedIngressProxy');
+    const filter = leak.steps.find(({ stage }) => stage === 'sourceFilter') ?? leak.steps[0];
+    const message = `it admits ${addressText(leak.client)}, which is outside allowedCIDRBlocks`;
+    const place = { stage: 'sourceFilter', resource: isShared ? member : filter?.resource } as const;
+    this.findings.add('allow-list-not-enforced', cluster, place, message, service);
+  }
+}

@@ -1,0 +1,48 @@
+import type { Door } from '../model';
+import type { Reference, Resource } from '../resources';
+import type { Place, Walk } from '../walk';
+
+export const dnsName = (name: string): string => name.toLowerCase().replace(/\.$/, '');
+
+/** The doors that an address belongs to. */
+export function doorsAt(doors: readonly Door[], { value, from }: Reference): Door[] {
+  return doors.filter(({ addresses, origins }) =>
+    value === undefined ? origins.some((origin) => from.includes(origin)) : addresses.includes(dnsName(value)),
+  );
+}
+
+/** Azure and GCP both name what they build for a Service after its UID. */
+export function isBuiltFor({ resource }: Door, id: string): boolean {
+  const uid = (resource?.outputs?.metadata as { uid?: string } | undefined)?.uid;
+  return typeof uid === 'string' && id.replace(/.*\//, '').startsWith(`a${uid.replaceAll('-', '')}`.slice(0, 32));
+}
+
+/** Enters a private endpoint, which answers only inside its own network. */
+export function enterEndpoint(walk: Walk, resource: Resource, hop: string, network: string | undefined): Place {
+  const place = { stage: 'privateEndpoint', resource } as const;
+  if (!network) walk.doubt('absent', place, 'its network cannot be told from the output');
+  else if (walk.network && network !== walk.network)
+    walk.end('broken', place, `it is in the network ${network}, and its clients are in ${walk.network}`);
+  walk.pass({ ...place, hop });
+  return place;
+}
+
+/** The resource that an endpoint's input names. One that another stack made cannot be followed. */
+export function linkServiceOf(walk: Walk, endpoint: Place, named: readonly Resource[], all: readonly Resource[]): Resource {
+  const [service] = named;
+  if (!service) walk.end(all.length > 0 ? 'broken' : 'absent', endpoint, 'the service that it connects to is not in the output');
+  return service;
+}
+
+/** Crosses from the producer's side of a link to the load balancer that it names. */
+export function leaveLink(walk: Walk, link: Resource, doors: readonly Door[], port: number, sendsProxyHeader: unknown): void {
+  const place = { stage: 'linkService', resource: link } as const;
+  if (sendsProxyHeader) walk.end('broken', place, 'it sends a PROXY protocol header, which nothing behind it reads');
+  const door = walk.fork(doors);
+  if (!door) walk.end('broken', place, 'the load balancer that it names is not in the output');
+  if (door.facing === 'public')
+    walk.end('broken', { stage: 'loadBalancer', resource: door.resource }, 'a private link leads to it, but it is public: make it internal');
+  walk.pass(place);
+  walk.hiddenBy = place;
+  door.enter(walk, port);
+}

@@ -1,0 +1,76 @@
+import type { Problem } from '../api/problems';
+import type { Claim } from './claims';
+import { labelOf, type Resource } from './resources';
+import type { Obstacle, Place, Stage } from './walk';
+
+export const SEVERITIES = {
+  'path-broken': 'error',
+  exposed: 'error',
+  'allow-list-not-enforced': 'error',
+  'open-to-tenants': 'error',
+  'not-understood': 'error',
+  'not-in-output': 'warning',
+  'path-narrowed': 'warning',
+  'tenants-reach-listener': 'warning',
+  'private-only': 'error',
+  'highly-available': 'error',
+  'allowed-cidr-blocks-required': 'error',
+  'allowed-releases': 'error',
+} as const;
+
+export type Code = keyof typeof SEVERITIES;
+
+export interface Finding extends Problem {
+  readonly code: Code;
+  /** The hop at fault. A finding about a whole cluster has none. */
+  readonly stage?: Stage;
+  readonly resource?: Resource;
+}
+
+const OBSTACLE_CODES = { broken: 'path-broken', absent: 'not-in-output', unclear: 'not-understood' } as const;
+
+interface Entry {
+  readonly code: Code;
+  readonly cluster?: Claim;
+  readonly place: Partial<Place>;
+  readonly message: string;
+  readonly paths: Set<string>;
+}
+
+/** Collects findings. One fault on several paths is one finding, which names them all. */
+export class Findings {
+  private readonly entries = new Map<string, Entry>();
+  private readonly murky = new Set<Claim | undefined>();
+
+  add(code: Code, cluster: Claim | undefined, place: Partial<Place>, message: string, path?: string): void {
+    const key = [code, cluster?.controlPlaneNamespace, place.resource && labelOf(place.resource), message].join('\n');
+    const entry = this.entries.get(key) ?? { code, cluster, place, message, paths: new Set() };
+    if (code === 'not-understood') this.murky.add(cluster);
+    if (path) entry.paths.add(path);
+    this.entries.set(key, entry);
+  }
+
+  addObstacle(cluster: Claim | undefined, obstacle: Obstacle, path?: string): void {
+    this.add(OBSTACLE_CODES[obstacle.kind], cluster, obstacle, obstacle.message, path);
+  }
+
+  /** Whether something that may affect the cluster is not understood. */
+  isMurky(cluster: Claim): boolean {
+    return this.murky.has(cluster) || this.murky.has(undefined);
+  }
+
+  list(): Finding[] {
+    return [...this.entries.values()].map(({ code, cluster, place: { stage, resource }, message, paths }) => ({
+      severity: SEVERITIES[code],
+      code,
+      subject: cluster?.name,
+      file: (resource ?? cluster?.resource)?.file,
+      line: (resource ?? cluster?.resource)?.line,
+      path: resource ? labelOf(resource) : '',
+      // Names in the output are anyone's text.
+      message: `${message}${paths.size > 0 ? ` (${[...paths].join('; ')})` : ''}`.replace(/\p{Cc}/gu, '?'),
+      stage,
+      resource: resource ?? cluster?.resource,
+    }));
+  }
+}

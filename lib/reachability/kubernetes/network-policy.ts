@@ -1,0 +1,135 @@
+import { type IpRange, overlaps, parseCidr } from '../../api/addresses';
+import { INGRESS_SHARD_NAMESPACE } from '../../api/backends';
+import type { Management, Pod } from '../model';
+import { at, labelsOf, list, type Resource, text, texts } from '../resources';
+import { contains, type Walk } from '../walk';
+import { type Labels, labelsText, selects } from './selectors';
+
+type Direction = 'Ingress' | 'Egress';
+/** `undefined` where it depends on something that the output does not show. */
+type Verdict = boolean | undefined;
+
+/** No namespace can have this name, so no selector names it. */
+export const TENANT_NAMESPACE = '(another tenant)';
+
+const DNS_PORTS = [53, 5353];
+
+const anyOf = (verdicts: readonly Verdict[]): Verdict =>
+  verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
+
+export function namespaceLabels({ resources }: Management, name: string): Labels {
+  const namespace = resources.named('Namespace', undefined, name);
+  return {
+    ...(name === INGRESS_SHARD_NAMESPACE && { 'network.openshift.io/policy-group': 'ingress' }),
+    ...(namespace && labelsOf(namespace)),
+    'kubernetes.io/metadata.name': name,
+  };
+}
+
+function isolating({ resources }: Management, pod: Pod, direction: Direction): Resource[] {
+  return resources.all('NetworkPolicy', pod.namespace).filter(({ value }) => {
+    const listed = texts(value, 'spec.policyTypes');
+    const implied = direction === 'Ingress' || list(value, 'spec.egress').length > 0;
+    const applies = listed.length > 0 ? listed.includes(direction) : implied;
+    return applies && selects(at(value, 'spec.podSelector'), pod.labels);
+  });
+}
+
+const rulesOf = ({ value }: Resource, direction: Direction): unknown[] =>
+  list(value, `spec.${direction.toLowerCase()}`);
+
+function coversPort(rule: unknown, port: number, portName?: string): boolean {
+  const covers = (entry: unknown): boolean => {
+    const first = at(entry, 'port');
+    if ((text(entry, 'protocol') ?? 'TCP') !== 'TCP') return false;
+    if (typeof first !== 'number') return !first || first === portName;
+    return first <= port && port <= Number(at(entry, 'endPort') ?? first);
+  };
+  const ports = list(rule, 'ports');
+  return ports.length === 0 || ports.some(covers);
+}
+
+/** The other end of a connection, as one pod's policies see it. Without `pod`, it is outside the cluster. */
+interface Peer {
+  readonly pod?: Pod;
+  readonly podCIDRs: readonly IpRange[];
+  readonly walk: Walk;
+}
+
+function inBlock(ipBlock: unknown, { pod, podCIDRs, walk }: Peer): Verdict {
+  const block = parseCidr(text(ipBlock, 'cidr') ?? '');
+  const except = texts(ipBlock, 'except').flatMap((each) => parseCidr(each) ?? []);
+  if (!block) return undefined;
+  const admitsAll = (range: IpRange): boolean => contains(block, range) && !except.some((one) => overlaps(one, range));
+  if (pod && podCIDRs.length > 0) {
+    const isShut = (range: IpRange): boolean => !overlaps(block, range) || except.some((one) => contains(one, range));
+    if (podCIDRs.every(isShut)) return false;
+    return pod.namespace === TENANT_NAMESPACE || podCIDRs.some(admitsAll) || undefined;
+  }
+  if (block.family !== walk.family) return false;
+  const beyondPods = except.filter((one) => !podCIDRs.some((range) => contains(range, one)));
+  if (block.prefixLength === 0 && beyondPods.length === 0) return true;
+  if (pod || walk.hiddenBy) return undefined;
+  walk.rangesSeen.push(block, ...except);
+  return !walk.client.address || admitsAll(walk.client.address);
+}
+
+function isPeer(management: Management, entry: unknown, policy: Resource, peer: Peer): Verdict {
+  const { pod } = peer;
+  const [ipBlock, namespaceSelector] = [at(entry, 'ipBlock'), at(entry, 'namespaceSelector')];
+  if (ipBlock) return inBlock(ipBlock, peer);
+  if (!pod) return false;
+  const isInNamespace = namespaceSelector
+    ? selects(namespaceSelector, namespaceLabels(management, pod.namespace))
+    : pod.namespace === policy.namespace;
+  // A tenant gives its pods whatever labels it likes.
+  return isInNamespace && (pod.namespace === TENANT_NAMESPACE || selects(at(entry, 'podSelector'), pod.labels));
+}
+
+function enforce(management: Management, walk: Walk, direction: Direction, target: Pod, port: number): void {
+  const [subject, other] = direction === 'Ingress' ? [target, walk.sender] : [walk.sender, target];
+  const policies = subject ? isolating(management, subject, direction) : [];
+  if (policies.length === 0) return;
+  const peer = { pod: other, podCIDRs: management.clusterIn(subject?.namespace)?.podCIDRs ?? [], walk };
+  const rulesFor = (policy: Resource): unknown[] =>
+    rulesOf(policy, direction).filter((rule) => coversPort(rule, port, target.ports.get(port)));
+  const verdicts = policies.map((policy) =>
+    anyOf(
+      rulesFor(policy).map((rule) => {
+        const entries = list(rule, direction === 'Ingress' ? 'from' : 'to');
+        return entries.length === 0 || anyOf(entries.map((entry) => isPeer(management, entry, policy, peer)));
+      }),
+    ),
+  );
+  const verdict = anyOf(verdicts);
+  const place = { stage: 'networkPolicy', resource: policies[verdicts.indexOf(verdict)] } as const;
+  const who = walk.sender ? `pods ${labelsText(walk.sender.labels)} of ${walk.sender.namespace}` : 'outside clients';
+  const connection = `${who} reach port ${port} of pods ${labelsText(target.labels)}`;
+  if (verdict) return walk.pass(place);
+  if (verdict === undefined)
+    return walk.doubt('unclear', place, `whether ${connection} depends on addresses that the output does not hold`);
+  const message = `none of the ${direction.toLowerCase()} policies (${policies.map(({ name }) => name).join(', ')}) lets ${connection}`;
+  const closest = policies.findLast(({ value }) => !selects(at(value, 'spec.podSelector'), {})) ?? policies[0];
+  walk.end('broken', { ...place, resource: closest }, message);
+}
+
+/** Takes a connection through the sender's egress policies, and then the target's ingress policies. */
+export function passPolicies(management: Management, walk: Walk, target: Pod, port: number): void {
+  enforce(management, walk, 'Egress', target, port);
+  enforce(management, walk, 'Ingress', target, port);
+}
+
+/** Stops a pod that must look a name up, if its egress policies open no DNS port. */
+export function passDnsPolicies(management: Management, walk: Walk, pod: Pod): void {
+  const policies = isolating(management, pod, 'Egress');
+  const rules = policies.flatMap((policy) => rulesOf(policy, 'Egress'));
+  const opensDns = (rule: unknown): boolean =>
+    list(rule, 'ports').some((entry) => DNS_PORTS.includes(Number(at(entry, 'port')))) ||
+    (list(rule, 'ports').length === 0 && list(rule, 'to').length === 0);
+  if (policies.length === 0 || rules.some(opensDns)) return;
+  const place = { stage: 'networkPolicy', resource: policies[0] } as const;
+  const mayOpenIt = (entry: unknown): unknown => at(entry, 'namespaceSelector') ?? at(entry, 'ipBlock');
+  if (rules.some((rule) => list(rule, 'ports').length === 0 && list(rule, 'to').some(mayOpenIt)))
+    return walk.doubt('unclear', place, "whether it lets the router reach the cluster's DNS cannot be told");
+  walk.end('broken', place, "the router looks its Services up by name, and no egress rule opens the cluster's DNS");
+}

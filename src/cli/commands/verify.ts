@@ -1,0 +1,55 @@
+import { type Command, Option } from 'commander';
+import { releaseRange } from '../../../lib/reachability/checks/rules';
+import { readOutput } from '../../../lib/reachability/read-output';
+import { type Verification, verify, type VerifyOptions } from '../../../lib/reachability/verify';
+import { fitting } from '../declarations';
+import { exitCodeFor, reportProblems, type Terminal } from '../terminal';
+import { filesIn } from '../verify/files';
+import { verificationAsText } from '../verify/text';
+
+interface VerifyFlags extends VerifyOptions {
+  readonly format: 'text' | 'json';
+  readonly steps?: boolean;
+  readonly requireAllowedCidrBlocks?: boolean;
+}
+
+function asJson({ clusters, findings }: Verification): string {
+  const rows = findings.map(({ severity, code, subject = null, stage = null, path, file = null, line = null, message }) => ({
+    severity,
+    code,
+    cluster: subject,
+    stage,
+    resource: path || null,
+    file,
+    line,
+    message,
+  }));
+  return `${JSON.stringify({ clusters, findings: rows }, null, 2)}\n`;
+}
+
+export function addVerify(program: Command, terminal: Terminal): void {
+  program
+    .command('verify')
+    .description('follow every connection through output that is already synthesized')
+    .argument('<file...>', 'manifests, folders of them, or the JSON of a Pulumi stack export or preview; - is standard input')
+    .addOption(new Option('--format <format>', 'how to show it').choices(['text', 'json']).default('text'))
+    .option('--steps', 'list every resource on each path')
+    .option('--strict', 'fail on warnings too, such as a hop that is not in the output')
+    .option('--allow-unknown', 'only warn of what is in the output but not understood')
+    .option('--private-only', 'rule: every cluster is Private')
+    .option('--highly-available', 'rule: every control plane and router has several replicas')
+    .option('--require-allowed-cidr-blocks', 'rule: every cluster that is not Private lists its clients')
+    .option('--allowed-releases <range>', 'rule: releases are in this semver range', fitting(releaseRange))
+    .action((paths: string[], flags: VerifyFlags) => {
+      const { resources, problems } = readOutput(filesIn(paths));
+      if (!reportProblems(terminal, problems)) return;
+      const verification = verify(resources, { ...flags, requireAllowedCIDRBlocks: flags.requireAllowedCidrBlocks });
+      if (verification.clusters.length === 0) {
+        const message = 'the input holds no HostedCluster, so there is nothing to verify: add the output that has one';
+        reportProblems(terminal, [{ severity: 'error', code: 'no-cluster', file: paths.join(', '), path: '', message }]);
+        return;
+      }
+      terminal.out(flags.format === 'json' ? asJson(verification) : verificationAsText(verification, flags.steps ?? false));
+      terminal.exitCode = exitCodeFor(verification.findings);
+    });
+}
