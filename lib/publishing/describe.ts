@@ -1,4 +1,5 @@
-import { SERVICE_NAMES } from '../api/services';
+import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import { type BillableResource, billableResources } from './billable';
 import type { Audience, Endpoint, Hop, PlannedRecord, PublishingPlan } from './plan-types';
 import { table } from './table';
 
@@ -43,11 +44,19 @@ export function addressLabel({ host, port, url }: Endpoint): string {
   return url?.slice('https://'.length) ?? `${shownHost ?? '(assigned)'}:${port ?? '(assigned)'}`;
 }
 
+/** The hops of a path, such as `public load balancer > HCP router`. */
+export function wayLabel(plan: PublishingPlan, audience: Audience, service: ServiceName): string {
+  return (plan.paths[audience][service] ?? []).flatMap((hop) => (hop === 'service' ? [] : HOP_LABELS[hop])).join(' > ');
+}
+
+export function billableRow({ product, purpose, shared }: BillableResource): string[] {
+  return [product, `for ${purpose}${shared ? ', which many clusters share' : ''}`];
+}
+
 function audienceLines(plan: PublishingPlan, audience: Audience): string[] {
   const rows = SERVICE_NAMES.map((service) => {
     const endpoint = plan.services[service]?.[audience];
-    const hops = (plan.paths[audience][service] ?? []).flatMap((hop) => (hop === 'service' ? [] : HOP_LABELS[hop]));
-    if (endpoint) return [service, addressLabel(endpoint), hops.join(' > ')];
+    if (endpoint) return [service, addressLabel(endpoint), wayLabel(plan, audience, service)];
     return [service, plan.services[service] ? 'not reachable' : 'not published'];
   });
   return [`  ${audienceLabel(plan, audience)}`, ...table(rows)];
@@ -56,6 +65,7 @@ function audienceLines(plan: PublishingPlan, audience: Audience): string[] {
 /** Who reaches each service, at what address and through what, as text for people. Its wording may change. */
 export function describePlan(plan: PublishingPlan): string {
   const records = plan.records.map(({ name, zone, owner }) => [name, `${zone.toLowerCase()} zone`, OWNERS[owner]]);
+  const billable = billableResources(plan).map(billableRow);
   const lines = [
     planTitle(plan),
     ...(plan.access === 'Private' ? ['  The internet reaches nothing.'] : []),
@@ -63,6 +73,7 @@ export function describePlan(plan: PublishingPlan): string {
     ...audienceLines(plan, 'dataPlane'),
     ...(plan.allowedCIDRBlocks.length > 0 ? [`  Allowed CIDR blocks: ${plan.allowedCIDRBlocks.join(', ')}`] : []),
     ...(records.length > 0 ? ['  DNS records', ...table(records)] : []),
+    ...(billable.length > 0 ? ['  Billable resources', ...table(billable)] : ['  Billable resources: none']),
   ];
   return `${lines.join('\n')}\n`;
 }

@@ -1,24 +1,40 @@
 import { type Command, Option } from 'commander';
 import type { Problem } from '../../../lib/api/problems';
+import type { DeclaredCluster } from '../../../lib/input/check-documents';
+import { billableResources } from '../../../lib/publishing/billable';
 import { describePlan } from '../../../lib/publishing/describe';
 import type { PublishingPlan } from '../../../lib/publishing/plan-types';
 import { type DeclarationFlags, readDeclarations, readingDeclarations } from '../declarations';
 import { graphOf } from '../diagram/graph';
 import { toMermaid } from '../diagram/mermaid';
 import { toSvg } from '../diagram/svg';
-import { reportProblems, type Terminal } from '../terminal';
+import { compare, type Comparison, comparisonAsText } from '../explain/changes';
+import { asJson } from '../json';
+import { EXIT, reportProblems, type Terminal } from '../terminal';
+
+const summaryOf = (plan: PublishingPlan): object => ({
+  cluster: plan.name,
+  paths: plan.paths,
+  billable: billableResources(plan),
+});
 
 const FORMATS = {
   text: (plans) => plans.map(describePlan).join('\n'),
-  json: (plans) =>
-    `${JSON.stringify(
-      plans.map(({ name, paths }) => ({ cluster: name, paths })),
-      null,
-      2,
-    )}\n`,
+  json: (plans) => asJson(plans.map(summaryOf)),
   mermaid: (plans) => toMermaid(plans.map(graphOf)),
   svg: (plans) => toSvg(plans.map(graphOf)),
 } satisfies Record<string, (plans: readonly PublishingPlan[]) => string | Promise<string>>;
+
+const COMPARISON_FORMATS: Partial<Record<keyof typeof FORMATS, (comparisons: readonly Comparison[]) => string>> = {
+  text: (comparisons) => comparisons.map(comparisonAsText).join('\n'),
+  json: (comparisons) =>
+    asJson(comparisons.map(({ name, next, changes }) => ({ cluster: name, paths: null, ...(next && summaryOf(next.plan)), changes }))),
+};
+
+interface ExplainFlags extends DeclarationFlags {
+  readonly format: keyof typeof FORMATS;
+  readonly against?: readonly string[];
+}
 
 /** These keep a cluster from being applied, but say nothing about its paths, so a sketch can still be explained. */
 const BESIDE_THE_POINT = ['missing-upstream-field', 'unsupported-field'];
@@ -28,12 +44,29 @@ function forExplaining(problem: Problem): Problem {
 }
 
 export function addExplain(program: Command, terminal: Terminal): void {
+  const read = (files: readonly string[], flags: ExplainFlags): readonly DeclaredCluster[] | undefined => {
+    const { problems, clusters } = readDeclarations(files, flags);
+    return reportProblems(terminal, problems.map(forExplaining)) ? clusters : undefined;
+  };
   readingDeclarations(program.command('explain'))
-    .description('show who reaches which service, and how')
+    .description('show who reaches which service, how, and what is billed for it')
     .addOption(new Option('--format <format>', 'how to show it').choices(Object.keys(FORMATS)).default('text'))
-    .action(async (files: string[], flags: DeclarationFlags & { format: keyof typeof FORMATS }) => {
-      const { problems, clusters } = readDeclarations(files, flags);
-      if (!reportProblems(terminal, problems.map(forExplaining))) return;
-      terminal.out(await FORMATS[flags.format](clusters.map(({ plan }) => plan)));
+    .option(
+      '--against <file>',
+      'show only what changes from this earlier declaration; may be repeated',
+      (file: string, earlier: string[] = []) => [...earlier, file],
+    )
+    .action(async (files: string[], flags: ExplainFlags, command: Command) => {
+      const { format, against } = flags;
+      const showChanges = COMPARISON_FORMATS[format];
+      if (against && !showChanges) command.error('error: --against works with --format text or json');
+      const clusters = read(files, flags);
+      if (!clusters) return;
+      if (!against || !showChanges) return terminal.out(await FORMATS[format](clusters.map(({ plan }) => plan)));
+      const earlier = read(against, flags);
+      if (!earlier) return;
+      const comparisons = compare(earlier, clusters);
+      terminal.out(showChanges(comparisons));
+      if (comparisons.some(({ changes }) => changes.some(({ kind }) => kind === 'refused'))) terminal.exitCode = EXIT.problems;
     });
 }

@@ -3,6 +3,7 @@ import { releaseRange } from '../../../lib/reachability/checks/rules';
 import { readOutput } from '../../../lib/reachability/read-output';
 import { type Verification, verify, type VerifyOptions } from '../../../lib/reachability/verify';
 import { fitting } from '../declarations';
+import { asJson } from '../json';
 import { exitCodeFor, reportProblems, type Terminal } from '../terminal';
 import { filesIn } from '../verify/files';
 import { verificationAsText } from '../verify/text';
@@ -13,7 +14,7 @@ interface VerifyFlags extends VerifyOptions {
   readonly requireAllowedCidrBlocks?: boolean;
 }
 
-function asJson({ clusters, findings }: Verification): string {
+function verificationAsJson({ clusters, findings }: Verification): string {
   const rows = findings.map(({ severity, code, subject = null, stage = null, path, file = null, line = null, message }) => ({
     severity,
     code,
@@ -24,7 +25,7 @@ function asJson({ clusters, findings }: Verification): string {
     line,
     message,
   }));
-  return `${JSON.stringify({ clusters, findings: rows }, null, 2)}\n`;
+  return asJson({ clusters, findings: rows });
 }
 
 export function addVerify(program: Command, terminal: Terminal): void {
@@ -49,7 +50,7 @@ export function addVerify(program: Command, terminal: Terminal): void {
         reportProblems(terminal, [{ severity: 'error', code: 'no-cluster', file: paths.join(', '), path: '', message }]);
         return;
       }
-      terminal.out(flags.format === 'json' ? asJson(verification) : verificationAsText(verification, flags.steps ?? false));
+      terminal.out(flags.format === 'json' ? verificationAsJson(verification) : verificationAsText(verification, flags.steps ?? false));
       terminal.exitCode = exitCodeFor(verification.findings);
     });
 }

@@ -1,20 +1,23 @@
-import { SERVICE_NAMES } from '../../../lib/api/services';
+import { SERVICE_NAMES, type ServiceName } from '../../../lib/api/services';
 import { addressLabel, audienceLabel, HOP_LABELS, planTitle } from '../../../lib/publishing/describe';
 import type { Audience, EntryPoint, Hop, PublishingPlan, Visibility } from '../../../lib/publishing/plan-types';
 
-export type Area = 'outside' | 'management' | 'controlPlane';
+export type Area = 'internet' | 'guest' | 'management' | 'controlPlane';
 
 export interface GraphNode {
   readonly id: string;
+  /** Its name, and then details. */
   readonly lines: readonly string[];
   readonly area: Area;
-  readonly style: Visibility | 'audience' | 'service';
+  readonly style: Visibility | 'audience' | 'service' | 'shutOut';
 }
 
 export interface GraphEdge {
   readonly from: string;
   readonly to: string;
   readonly visibility: Visibility;
+  /** On the first edge of a path, the addresses that clients dial. */
+  readonly lines: readonly string[];
 }
 
 /** One cluster's paths, in the terms that every diagram format shares. */
@@ -28,53 +31,85 @@ export interface Graph {
 export const COLORS = {
   Public: { fill: '#fff1e0', line: '#c2570c' },
   Private: { fill: '#e3f4ea', line: '#1b7a46' },
-  audience: { fill: '#f1f3f5', line: '#495057' },
+  audience: { fill: '#ffffff', line: '#343a40' },
   service: { fill: '#e7f0fb', line: '#1c5ba6' },
+  shutOut: { fill: '#ffffff', line: '#adb5bd' },
 } as const;
 
+export const AREA_TITLES = { guest: 'Guest network', management: 'Management cluster' } as const;
+
 const AREAS: Readonly<Partial<Record<Hop, Area>>> = {
-  awsPrivateLink: 'outside',
-  azurePrivateLink: 'outside',
-  gcpPrivateServiceConnect: 'outside',
-  swift: 'outside',
+  awsPrivateLink: 'guest',
+  azurePrivateLink: 'guest',
+  gcpPrivateServiceConnect: 'guest',
+  swift: 'guest',
   hcpRouter: 'controlPlane',
 };
 
-function hopNode({ id, visibility }: EntryPoint, hop: Exclude<Hop, 'service'>): GraphNode {
+const SERVICE_LABELS: Readonly<Record<ServiceName, string>> = {
+  APIServer: 'API server',
+  OAuthServer: 'OAuth server',
+  Konnectivity: 'Konnectivity',
+  Ignition: 'Ignition',
+};
+
+const SHOWN_BLOCKS = 3;
+
+function hopNode(plan: PublishingPlan, { id, visibility }: EntryPoint, hop: Exclude<Hop, 'service'>): GraphNode {
   const label = HOP_LABELS[hop];
-  const details: Partial<Record<Hop, string[]>> = {
-    hcpRouter: [`${visibility.toLowerCase()} listener`],
-    managementIngress: visibility === 'Private' ? ['internal shard'] : [],
+  // Upstream's router has one listener behind both load balancers.
+  const isOneRouter = hop === 'hcpRouter' && plan.operator === 'Upstream';
+  const details: Partial<Record<Hop, string>> = {
+    hcpRouter: isOneRouter ? 'routes by TLS name' : `${visibility.toLowerCase()} listener`,
+    managementIngress: visibility === 'Private' ? 'internal shard' : 'default router',
+    sharedIngressProxy: 'routes by TLS name',
+    swift: "the router's own address",
   };
-  const lines = [label.charAt(0).toUpperCase() + label.slice(1), ...(details[hop] ?? [])];
-  return { id: `${id}_${hop}`, lines, area: AREAS[hop] ?? 'management', style: visibility };
+  const lines = [label.charAt(0).toUpperCase() + label.slice(1), details[hop] ?? []].flat();
+  const style = isOneRouter && plan.entryPoints.publicRouter ? 'Public' : visibility;
+  return { id: isOneRouter ? hop : `${id}_${hop}`, lines, area: AREAS[hop] ?? 'management', style };
+}
+
+function audienceNode(plan: PublishingPlan, audience: Audience): GraphNode {
+  const isInternet = audience === 'externalUser' && plan.access !== 'Private';
+  const blocks = isInternet ? plan.allowedCIDRBlocks : [];
+  const allowed = (blocks.length > SHOWN_BLOCKS ? [`${blocks.length} CIDR blocks`] : blocks).map((text, index) => `${index === 0 ? 'only' : 'and'} ${text}`);
+  return { id: audience, lines: [audienceLabel(plan, audience), ...allowed], area: isInternet ? 'internet' : 'guest', style: 'audience' };
+}
+
+/** An address that both audiences dial is shown once: for the one that the cluster's access is named after. */
+function showsAddress({ access }: PublishingPlan, audience: Audience, isForBoth: boolean): boolean {
+  return !isForBoth || (audience === 'dataPlane') === (access === 'Private');
 }
 
 export function graphOf(plan: PublishingPlan): Graph {
   const nodes = new Map<string, GraphNode>();
   const edges = new Map<string, GraphEdge>();
+  if (plan.access === 'Private')
+    nodes.set('internet', { id: 'internet', lines: ['Internet', 'reaches nothing'], area: 'internet', style: 'shutOut' });
   for (const audience of ['externalUser', 'dataPlane'] satisfies Audience[]) {
     for (const name of SERVICE_NAMES) {
       const service = plan.services[name];
       const endpoint = service?.[audience];
       const entryPoint = endpoint && plan.entryPoints[endpoint.entryPoint];
       if (!service || !entryPoint) continue;
+      const { serviceName, port } = service.backend;
       const path: GraphNode[] = [
-        { id: audience, lines: [audienceLabel(plan, audience)], area: 'outside', style: 'audience' },
-        ...entryPoint.hops.flatMap((hop) => (hop === 'service' ? [] : hopNode(entryPoint, hop))),
-        { id: name, lines: [name, ...service.endpoints.map(addressLabel)], area: 'controlPlane', style: 'service' },
+        audienceNode(plan, audience),
+        ...entryPoint.hops.flatMap((hop) => (hop === 'service' ? [] : hopNode(plan, entryPoint, hop))),
+        { id: name, lines: [SERVICE_LABELS[name], `${serviceName}:${port}`], area: 'controlPlane', style: 'service' },
       ];
       for (const [index, node] of path.entries()) {
-        const from = path[index - 1]?.id;
         nodes.set(node.id, node);
-        if (from) edges.set(`${from} ${node.id}`, { from, to: node.id, visibility: entryPoint.visibility });
+        const from = path[index - 1]?.id;
+        if (!from) continue;
+        const { visibility } = entryPoint;
+        const key = `${from} ${node.id} ${visibility}`;
+        const lines = edges.get(key)?.lines ?? [];
+        const isLabelled = index === 1 && showsAddress(plan, audience, service.externalUser === service.dataPlane);
+        edges.set(key, { from, to: node.id, visibility, lines: isLabelled ? [...new Set([...lines, addressLabel(endpoint)])] : lines });
       }
     }
   }
-  return {
-    title: planTitle(plan),
-    namespace: plan.controlPlaneNamespace,
-    nodes: [...nodes.values()],
-    edges: [...edges.values()],
-  };
+  return { title: planTitle(plan), namespace: plan.controlPlaneNamespace, nodes: [...nodes.values()], edges: [...edges.values()] };
 }
