@@ -15,7 +15,7 @@ import type { CloudEdge, DnsRecord, Door, Management, Pod, PrivateZone } from '.
 import { annotationsOf, groupBy, type Reference, type Resource, Resources, text } from './resources';
 
 const CLOUDS = [awsEdge, azureEdge, gcpEdge];
-const CLOUD_STACK = /^hypershift-constructs:(aws|azure|gcp):HostedClusterStack$/;
+export const CLOUD_STACK = /^hypershift-constructs:(aws|azure|gcp):HostedClusterStack$/;
 const EXTERNAL_DNS = 'external-dns.alpha.kubernetes.io';
 
 function externalDnsRecords(resources: Resources, service: Resource): DnsRecord[] {

@@ -1,6 +1,6 @@
 import type { Problem } from '../api/problems';
 import type { Claim } from './claims';
-import { labelOf, type Resource } from './resources';
+import { groupBy, labelOf, type Resource } from './resources';
 import type { Obstacle, Place, Stage } from './walk';
 
 export const SEVERITIES = {
@@ -34,7 +34,20 @@ interface Entry {
   readonly cluster?: Claim;
   readonly place: Partial<Place>;
   readonly message: string;
-  readonly paths: Set<string>;
+  /** For each service, who is affected. */
+  readonly paths: Map<string, Set<string>>;
+}
+
+interface Affected {
+  readonly service: string;
+  readonly from?: string;
+}
+
+/** Such as ` (the internet and workers to APIServer, Ignition)`. */
+function affectedText(paths: Entry['paths']): string {
+  const groups = groupBy([...paths], ([, clients]) => [[...clients].join(' and ')]);
+  const parts = [...groups].map(([clients, services]) => `${clients && `${clients} to `}${services.map(([name]) => name).join(', ')}`);
+  return parts.length > 0 ? ` (${parts.join('; ')})` : '';
 }
 
 /** Collects findings. One fault on several paths is one finding, which names them all. */
@@ -42,15 +55,15 @@ export class Findings {
   private readonly entries = new Map<string, Entry>();
   private readonly murky = new Set<Claim | undefined>();
 
-  add(code: Code, cluster: Claim | undefined, place: Partial<Place>, message: string, path?: string): void {
+  add(code: Code, cluster: Claim | undefined, place: Partial<Place>, message: string, path?: Affected): void {
     const key = [code, cluster?.controlPlaneNamespace, place.resource && labelOf(place.resource), message].join('\n');
-    const entry = this.entries.get(key) ?? { code, cluster, place, message, paths: new Set() };
+    const entry = this.entries.get(key) ?? { code, cluster, place, message, paths: new Map<string, Set<string>>() };
     if (code === 'not-understood') this.murky.add(cluster);
-    if (path) entry.paths.add(path);
+    if (path) entry.paths.set(path.service, new Set([...(entry.paths.get(path.service) ?? []), path.from ?? []].flat()));
     this.entries.set(key, entry);
   }
 
-  addObstacle(cluster: Claim | undefined, obstacle: Obstacle, path?: string): void {
+  addObstacle(cluster: Claim | undefined, obstacle: Obstacle, path?: Affected): void {
     this.add(OBSTACLE_CODES[obstacle.kind], cluster, obstacle, obstacle.message, path);
   }
 
@@ -68,9 +81,14 @@ export class Findings {
       line: (resource ?? cluster?.resource)?.line,
       path: resource ? labelOf(resource) : '',
       // Names in the output are anyone's text.
-      message: `${message}${paths.size > 0 ? ` (${[...paths].join('; ')})` : ''}`.replace(/\p{Cc}/gu, '?'),
+      message: (message + affectedText(paths)).replace(/\p{Cc}/gu, '?'),
       stage,
       resource: resource ?? cluster?.resource,
     }));
   }
+}
+
+/** On one line, for reports that show the file or the URN themselves. */
+export function findingText({ subject, path, message }: Finding): string {
+  return [subject, path, message].filter(Boolean).join(': ');
 }

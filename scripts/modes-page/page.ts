@@ -41,7 +41,7 @@ const INTRODUCTION = `<!-- Written by \`npx tsx scripts/modes-page/main.ts\`. Ch
 # Publishing modes
 
 Each mode below has the smallest declaration that selects it, and the diagram that \`hsc explain --format mermaid\` draws
-for it. Solid arrows are public paths, dashed ones private. Labels are what clients dial. The declarations are for the
+for it. Solid arrows are public paths, dashed ones private. The first hop of a path lists what clients dial. The declarations are for the
 built-in operator; \`hsc explain --operator upstream\` shows how the upstream one differs.
 
 The last three columns count what each cluster adds to the bill. \`hsc explain\` names those resources.

@@ -85,7 +85,7 @@ export class Exposure {
     const { cluster } = arrival;
     const place = culprit(walk, this.promised.get(cluster) ?? { public: [], private: [] }) ?? {};
     const message = 'it lets the internet reach what must be private: close this way in, or change endpoint access';
-    this.findings.add('exposed', cluster, place, message, `${arrival.service}${name ? ` as ${name}` : ''}`);
+    this.findings.add('exposed', cluster, place, message, { service: `${arrival.service}${name ? ` as ${name}` : ''}` });
     this.leaks.set(cluster, [...(this.leaks.get(cluster) ?? []), walk]);
   }
 
@@ -105,6 +105,6 @@ export class Exposure {
     const filter = leak.steps.find(({ stage }) => stage === 'sourceFilter') ?? leak.steps[0];
     const message = `it admits ${addressText(leak.client)}, which is outside allowedCIDRBlocks`;
     const place = { stage: 'sourceFilter', resource: isShared ? member : filter?.resource } as const;
-    this.findings.add('allow-list-not-enforced', cluster, place, message, service);
+    this.findings.add('allow-list-not-enforced', cluster, place, message, { service });
   }
 }

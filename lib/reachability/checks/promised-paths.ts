@@ -43,7 +43,7 @@ export function followPromise(
   viewpoint: Viewpoint,
   dial: Dial,
 ): Walk | undefined {
-  const path = `${AUDIENCE_NAMES[viewpoint]} to ${service.service}`;
+  const path = { from: AUDIENCE_NAMES[viewpoint], service: service.service };
   let walks = walksOf(edge, cluster, service, viewpoint, dial);
   const filtered = walks.find(({ stop }) => stop?.kind === 'broken' && stop.stage === 'sourceFilter')?.stop;
   if (filtered && cluster.allowedBlocks.length === 0 && walks.some(({ arrival, stop }) => arrival && !stop)) {

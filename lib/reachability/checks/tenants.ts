@@ -3,7 +3,7 @@ import { isLocalHostname } from '../../api/hostnames';
 import type { Claim } from '../claims';
 import type { Edge } from '../edge';
 import { withEveryName } from '../explore';
-import type { Findings } from '../findings';
+import type { Code, Findings } from '../findings';
 import { TENANT_NAMESPACE } from '../kubernetes/network-policy';
 import { enterPod } from '../kubernetes/services';
 import type { Pod } from '../model';
@@ -25,22 +25,21 @@ function connectTo(edge: Edge, pod: Pod, port: number): (walk: Walk) => void {
   };
 }
 
-function judge(findings: Findings, cluster: Claim, walk: Walk): void {
-  const { arrival, steps, client } = walk;
+/** What is wrong with a tenant's arrival, if anything is. */
+function objection(cluster: Claim, { arrival, steps, client }: Walk): [Code, string] | undefined {
   const service = cluster.services.find((each) => each.service === arrival?.service);
-  const proxy = steps.findIndex(({ stage }) => stage === 'router' || stage === 'ingress');
-  const place = (proxy === 0 ? undefined : steps.find(({ stage }) => stage === 'networkPolicy')) ?? { stage: 'networkPolicy' };
-  const report = (code: 'open-to-tenants' | 'tenants-reach-listener', message: string): void =>
-    findings.add(code, cluster, place, message, arrival?.service);
-  if (proxy < 0) {
-    if (service?.isDirect) return;
-    report('open-to-tenants', `${'resource' in place ? 'it lets' : 'no NetworkPolicy selects the pods, which lets'} every other namespace connect straight to them`);
-  } else if (isLocalHostname(client.name ?? '') || !service?.internet) {
-    if (steps[proxy]?.stage === 'ingress')
-      report('tenants-reach-listener', `pods of other namespaces can connect to the private ingress shard: add a NetworkPolicy to ${INGRESS_SHARD_NAMESPACE}`);
-    else if (cluster.podCIDRs.length > 0) report('open-to-tenants', "pods of other namespaces can connect to the router's private listener, despite podCIDRs");
-    else report('tenants-reach-listener', "pods of other namespaces can connect to the router's private listener: set the management cluster's podCIDRs");
+  const proxy = steps.find(({ stage }) => stage === 'router' || stage === 'ingress');
+  if (!proxy) {
+    const cause = steps[0]?.stage === 'networkPolicy' ? 'it lets' : 'no NetworkPolicy selects them, which lets';
+    return service?.isDirect ? undefined : ['open-to-tenants', `${cause} other namespaces connect straight to the control plane's pods`];
   }
+  const isPrivate = isLocalHostname(client.name ?? '') || !service?.internet;
+  const intrusion = `pods of other namespaces can connect to the ${proxy.stage === 'router' ? "router's private listener" : 'private ingress shard'}`;
+  if (isPrivate && proxy.stage === 'router' && cluster.podCIDRs.length > 0) return ['open-to-tenants', `${intrusion}, despite podCIDRs`];
+  if (service?.internet && cluster.allowedBlocks.length === 0) return undefined;
+  if (!isPrivate) return ['tenants-reach-listener', "pods of other namespaces can connect to the router's public listener, past allowedCIDRBlocks"];
+  const cure = proxy.stage === 'router' ? "set the management cluster's podCIDRs" : `add a NetworkPolicy to ${INGRESS_SHARD_NAMESPACE}`;
+  return ['tenants-reach-listener', `${intrusion}: ${cure}`];
 }
 
 /** Connects from a pod of another namespace to each of a cluster's pods. Gives the walks that arrive, shortest first. */
@@ -50,17 +49,19 @@ export function fromAnotherTenant(edge: Edge, findings: Findings, cluster: Claim
   const own = edge.podsIn(cluster.controlPlaneNamespace).flatMap((pod) =>
     (pod.listening() ?? [...pod.ports.keys()]).flatMap((port) =>
       pod.destinations
-        ? Walk.every({ from: 'tenant' }, connectTo(edge, pod, port))
-        : withEveryName({ from: 'tenant' }, names, connectTo(edge, pod, port)),
+        ? Walk.every({ from: 'tenant', cluster }, connectTo(edge, pod, port))
+        : withEveryName({ from: 'tenant', cluster }, names, connectTo(edge, pod, port)),
     ),
   );
   const shared = [...new Set(shards)].flatMap((pod) =>
-    names.flatMap((name) => [...pod.ports.keys()].flatMap((port) => Walk.every({ from: 'tenant', name }, connectTo(edge, pod, port)))),
+    names.flatMap((name) => [...pod.ports.keys()].flatMap((port) => Walk.every({ from: 'tenant', cluster, name }, connectTo(edge, pod, port)))),
   );
   const arrivals = [...own, ...shared].filter(({ arrival }) => arrival?.cluster === cluster);
   for (const walk of arrivals) {
     for (const doubt of walk.doubts) findings.addObstacle(cluster, doubt);
-    if (walk.doubts.length === 0) judge(findings, cluster, walk);
+    const [code, message] = (walk.doubts.length === 0 && objection(cluster, walk)) || [];
+    const place = walk.steps[0]?.stage === 'networkPolicy' ? walk.steps[0] : ({ stage: 'networkPolicy' } as const);
+    if (code && message) findings.add(code, cluster, place, message, { service: walk.arrival?.service ?? '' });
   }
   return arrivals.toSorted((a, b) => a.steps.length - b.steps.length);
 }

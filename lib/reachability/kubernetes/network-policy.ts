@@ -90,7 +90,7 @@ function enforce(management: Management, walk: Walk, direction: Direction, targe
   const [subject, other] = direction === 'Ingress' ? [target, walk.sender] : [walk.sender, target];
   const policies = subject ? isolating(management, subject, direction) : [];
   if (policies.length === 0) return;
-  const peer = { pod: other, podCIDRs: management.clusterIn(subject?.namespace)?.podCIDRs ?? [], walk };
+  const peer = { pod: other, podCIDRs: (management.clusterIn(subject?.namespace) ?? walk.client.cluster)?.podCIDRs ?? [], walk };
   const rulesFor = (policy: Resource): unknown[] =>
     rulesOf(policy, direction).filter((rule) => coversPort(rule, port, target.ports.get(port)));
   const verdicts = policies.map((policy) =>

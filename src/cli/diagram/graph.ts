@@ -1,5 +1,6 @@
 import { SERVICE_NAMES, type ServiceName } from '../../../lib/api/services';
 import { addressLabel, audienceLabel, HOP_LABELS, planTitle } from '../../../lib/publishing/describe';
+import { endpointsOf } from '../../../lib/publishing/plan';
 import type { Audience, EntryPoint, Hop, PublishingPlan, Visibility } from '../../../lib/publishing/plan-types';
 
 export type Area = 'internet' | 'guest' | 'management' | 'controlPlane';
@@ -8,6 +9,8 @@ export interface GraphNode {
   readonly id: string;
   /** Its name, and then details. */
   readonly lines: readonly string[];
+  /** On the first hop of a path, what clients dial. */
+  readonly addresses?: readonly string[];
   readonly area: Area;
   readonly style: Visibility | 'audience' | 'service' | 'shutOut';
 }
@@ -16,8 +19,6 @@ export interface GraphEdge {
   readonly from: string;
   readonly to: string;
   readonly visibility: Visibility;
-  /** On the first edge of a path, the addresses that clients dial. */
-  readonly lines: readonly string[];
 }
 
 /** One cluster's paths, in the terms that every diagram format shares. */
@@ -55,7 +56,7 @@ const SERVICE_LABELS: Readonly<Record<ServiceName, string>> = {
 
 const SHOWN_BLOCKS = 3;
 
-function hopNode(plan: PublishingPlan, { id, visibility }: EntryPoint, hop: Exclude<Hop, 'service'>): GraphNode {
+function hopNode(plan: PublishingPlan, { id, visibility, hops }: EntryPoint, hop: Exclude<Hop, 'service'>): GraphNode {
   const label = HOP_LABELS[hop];
   // Upstream's router has one listener behind both load balancers.
   const isOneRouter = hop === 'hcpRouter' && plan.operator === 'Upstream';
@@ -67,7 +68,8 @@ function hopNode(plan: PublishingPlan, { id, visibility }: EntryPoint, hop: Excl
   };
   const lines = [label.charAt(0).toUpperCase() + label.slice(1), details[hop] ?? []].flat();
   const style = isOneRouter && plan.entryPoints.publicRouter ? 'Public' : visibility;
-  return { id: isOneRouter ? hop : `${id}_${hop}`, lines, area: AREAS[hop] ?? 'management', style };
+  const addresses = hop === hops[0] ? [...new Set(endpointsOf(plan, id).map(addressLabel))] : undefined;
+  return { id: isOneRouter ? hop : `${id}_${hop}`, lines, addresses, area: AREAS[hop] ?? 'management', style };
 }
 
 function audienceNode(plan: PublishingPlan, audience: Audience): GraphNode {
@@ -75,11 +77,6 @@ function audienceNode(plan: PublishingPlan, audience: Audience): GraphNode {
   const blocks = isInternet ? plan.allowedCIDRBlocks : [];
   const allowed = (blocks.length > SHOWN_BLOCKS ? [`${blocks.length} CIDR blocks`] : blocks).map((text, index) => `${index === 0 ? 'only' : 'and'} ${text}`);
   return { id: audience, lines: [audienceLabel(plan, audience), ...allowed], area: isInternet ? 'internet' : 'guest', style: 'audience' };
-}
-
-/** An address that both audiences dial is shown once: for the one that the cluster's access is named after. */
-function showsAddress({ access }: PublishingPlan, audience: Audience, isForBoth: boolean): boolean {
-  return !isForBoth || (audience === 'dataPlane') === (access === 'Private');
 }
 
 export function graphOf(plan: PublishingPlan): Graph {
@@ -102,12 +99,8 @@ export function graphOf(plan: PublishingPlan): Graph {
       for (const [index, node] of path.entries()) {
         nodes.set(node.id, node);
         const from = path[index - 1]?.id;
-        if (!from) continue;
         const { visibility } = entryPoint;
-        const key = `${from} ${node.id} ${visibility}`;
-        const lines = edges.get(key)?.lines ?? [];
-        const isLabelled = index === 1 && showsAddress(plan, audience, service.externalUser === service.dataPlane);
-        edges.set(key, { from, to: node.id, visibility, lines: isLabelled ? [...new Set([...lines, addressLabel(endpoint)])] : lines });
+        if (from) edges.set(`${from} ${node.id} ${visibility}`, { from, to: node.id, visibility });
       }
     }
   }

@@ -12,9 +12,8 @@ function subgraph(id: string, title: string, lines: readonly string[]): string[]
 function graphLines({ namespace, nodes, edges }: Graph, prefix: string): string[] {
   const id = (name: string): string => prefix + name;
   const nodesIn = (area: Area): string[] =>
-    nodes.filter((node) => node.area === area).map((node) => `${id(node.id)}(${quoted(node.lines)}):::${node.style}`);
-  const arrow = ({ visibility, lines }: GraphEdge): string =>
-    `${visibility === 'Public' ? '-->' : '-.->'}${lines.length > 0 ? `|${quoted(lines)}|` : ''}`;
+    nodes.filter((node) => node.area === area).map((node) => `${id(node.id)}(${quoted([...node.lines, ...(node.addresses ?? [])])}):::${node.style}`);
+  const arrow = ({ visibility }: GraphEdge): string => (visibility === 'Public' ? '-->' : '-.->');
   return [
     ...nodesIn('internet'),
     ...subgraph(id('guest'), AREA_TITLES.guest, nodesIn('guest')),
