@@ -1,0 +1,30 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { dnsLabel } from '../../../lib/api/fields';
+import { fitting } from '../declarations';
+
+/** The flags of every command that reads a live management cluster. */
+export interface LiveFlags {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly namespace?: string;
+  /** In seconds. */
+  readonly timeout: number;
+  readonly format: 'text' | 'json';
+}
+
+const MAX_TIMEOUT_SECONDS = 600;
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= MAX_TIMEOUT_SECONDS) return value;
+  throw new InvalidArgumentError(`It must be a number of seconds, above 0 and at most ${MAX_TIMEOUT_SECONDS}.`);
+}
+
+export function readingLive(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', "the management cluster's kubeconfig (default: KUBECONFIG, or ~/.kube/config)")
+    .option('--context <name>', 'a context of that kubeconfig (default: the current one)')
+    .option('-n, --namespace <name>', 'look only in this namespace (default: all)', fitting(dnsLabel))
+    .option('--timeout <seconds>', 'how long each request or probe may take', seconds, 10)
+    .addOption(new Option('--format <format>', 'how to show it').choices(['text', 'json']).default('text'));
+}
