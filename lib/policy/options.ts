@@ -17,7 +17,8 @@ const schema = z.object({
 /** A misspelt rule would otherwise be off, and nobody would know. */
 export function checkOptions(subject: string, options: VerifyOptions): VerifyOptions {
   const problems = [...fieldFindings(schema, options, 'BuiltIn'), ...valueFindings(schema, options)].map(
-    ({ path, message }) => ({ severity: 'error', code: 'invalid-value', subject, path: formatPath(path), message }) as const,
+    ({ path, message }) =>
+      ({ severity: 'error', code: 'invalid-value', subject, path: formatPath(path), message }) as const,
   );
   if (problems.length > 0) throw new ConfigurationError(problems);
   return options;

@@ -28,7 +28,10 @@ export type ReachabilityPolicy = { name: string; description: string; enforcemen
 const unwrapped = (props: object): unknown => Reflect.get(props, '__getSpecialProxyTarget') ?? props;
 
 /** With `gitOps`, a stack's Kubernetes objects are not among its resources. A rule that cannot be checked fails. */
-function handedOver(resources: readonly Resource[], { allowUnknown: _allowUnknown, ...demands }: VerifyOptions): Finding[] {
+function handedOver(
+  resources: readonly Resource[],
+  { allowUnknown: _allowUnknown, ...demands }: VerifyOptions,
+): Finding[] {
   const clusters = resources.filter(({ type }) => type === 'HostedCluster');
   return resources
     .filter(({ type, name }) => CLOUD_STACK.test(type) && !clusters.some(({ urn }) => urn?.includes(`::${name}/`)))
@@ -36,7 +39,8 @@ function handedOver(resources: readonly Resource[], { allowUnknown: _allowUnknow
       severity: Object.values(demands).some(Boolean) ? 'error' : 'warning',
       code: 'not-in-output',
       path: resource.name,
-      message: 'something else applies its manifests, so nothing was checked: run hsc verify on them and a stack export',
+      message:
+        'something else applies its manifests, so nothing was checked: run hsc verify on them and a stack export',
       resource,
     }));
 }
@@ -55,9 +59,18 @@ export function reachabilityPolicies(options: VerifyOptions = {}): ReachabilityP
   const read = ({ urn, props, propertyDependencies = {} }: PolicyResourceState): Resource => {
     const sources = Object.entries(propertyDependencies).map(([input, all]) => [input, all.map((each) => each.urn)]);
     const outputs = unwrapped(props);
-    return pulumiResource({ urn, inputs: inputs.get(urn) ?? outputs, outputs, propertyDependencies: Object.fromEntries(sources) });
+    return pulumiResource({
+      urn,
+      inputs: inputs.get(urn) ?? outputs,
+      outputs,
+      propertyDependencies: Object.fromEntries(sources),
+    });
   };
-  const stackPolicy = (name: string, description: string, enforcementLevel: 'mandatory' | 'advisory'): ReachabilityPolicy => ({
+  const stackPolicy = (
+    name: string,
+    description: string,
+    enforcementLevel: 'mandatory' | 'advisory',
+  ): ReachabilityPolicy => ({
     name,
     description,
     enforcementLevel,
@@ -75,7 +88,15 @@ export function reachabilityPolicies(options: VerifyOptions = {}): ReachabilityP
       enforcementLevel: 'advisory',
       validateResource: ({ urn, props }) => void inputs.set(urn, unwrapped(props)),
     },
-    stackPolicy('reachability', 'Each hosted control plane is reached by those that it names, and by nobody else.', 'mandatory'),
-    stackPolicy('reachability-warnings', 'Paths to a hosted control plane that are not proven, or deserve a look.', 'advisory'),
+    stackPolicy(
+      'reachability',
+      'Each hosted control plane is reached by those that it names, and by nobody else.',
+      'mandatory',
+    ),
+    stackPolicy(
+      'reachability-warnings',
+      'Paths to a hosted control plane that are not proven, or deserve a look.',
+      'advisory',
+    ),
   ];
 }

@@ -41,8 +41,11 @@ export class Call {
     const place = { stage: 'node', resource } as const;
     if (!['NodePort', 'LoadBalancer'].includes(text(resource.value, 'spec.type') ?? ''))
       walk.end('broken', place, 'it has no node port: set its type to NodePort');
-    const entry = tcpPorts(resource).find((each) => (nodePort ? at(each, 'nodePort') === nodePort : at(each, 'port') === port));
-    if (!entry) walk.end('broken', place, nodePort ? `it does not have the node port ${nodePort}` : `it has no TCP port ${port}`);
+    const entry = tcpPorts(resource).find((each) =>
+      nodePort ? at(each, 'nodePort') === nodePort : at(each, 'port') === port,
+    );
+    if (!entry)
+      walk.end('broken', place, nodePort ? `it does not have the node port ${nodePort}` : `it has no TCP port ${port}`);
     enterAtNode(edge, walk, resource, entry, address);
   }
 
@@ -70,9 +73,12 @@ export class Call {
   private enter(door: Door, port: number, record: Place = { stage: 'dns' }): void {
     const { walk, isPrivate } = this;
     const balancer = { stage: 'loadBalancer', resource: door.resource } as const;
-    if (door.facing === 'guest' && !isPrivate) walk.end('broken', record, 'it leads to a private endpoint, which the internet cannot reach');
-    if (door.facing === 'internal' && !isPrivate) walk.end('broken', balancer, 'it is internal, so the internet cannot reach it');
-    if (door.facing === 'public' && isPrivate) walk.end('broken', record, 'it leads to a public address, not to the private endpoint');
+    if (door.facing === 'guest' && !isPrivate)
+      walk.end('broken', record, 'it leads to a private endpoint, which the internet cannot reach');
+    if (door.facing === 'internal' && !isPrivate)
+      walk.end('broken', balancer, 'it is internal, so the internet cannot reach it');
+    if (door.facing === 'public' && isPrivate)
+      walk.end('broken', record, 'it leads to a public address, not to the private endpoint');
     if (door.facing !== 'guest' && isPrivate) {
       const message = "the private link is not in the output: add the Pulumi stack's export or preview";
       walk.doubt('absent', { stage: 'privateEndpoint', resource: this.cluster.resource }, message);
@@ -100,7 +106,12 @@ export class Call {
     const tiers = this.isPrivate ? [facing('guest'), facing('internal', 'unseen')] : [facing('public', 'unseen')];
     const door = this.best(tiers.find((doors) => doors.length > 0) ?? [], port);
     const kind = this.isPrivate ? 'internal' : 'public';
-    if (!door) this.walk.end('broken', { stage: 'loadBalancer' }, `no ${kind} load balancer in the output leads to this cluster`);
+    if (!door)
+      this.walk.end(
+        'broken',
+        { stage: 'loadBalancer' },
+        `no ${kind} load balancer in the output leads to this cluster`,
+      );
     if (this.isPrivate && door.facing !== 'guest' && this.edge.hasCloudSide)
       this.walk.end('broken', { stage: 'privateEndpoint' }, 'the stack has no private endpoint');
     if (answer.record) this.judgeTarget(answer.record, answer.target?.value, door);
@@ -110,13 +121,20 @@ export class Call {
 
   private judgeTarget(record: Place, target: string | undefined, door: Door): void {
     const { walk, cluster } = this;
-    const isComparable = target !== undefined && door.addresses.length > 0 && (door.facing === 'guest' || !this.isPrivate);
+    const isComparable =
+      target !== undefined && door.addresses.length > 0 && (door.facing === 'guest' || !this.isPrivate);
     if (!isComparable) {
-      if (!door.isAssumed) walk.doubt('absent', record, `nothing in the output is known to have its target, ${target ?? 'which is not known yet'}`);
+      if (!door.isAssumed)
+        walk.doubt(
+          'absent',
+          record,
+          `nothing in the output is known to have its target, ${target ?? 'which is not known yet'}`,
+        );
       return;
     }
     const isReserved = Object.values(stringMap(cluster.resource.value, 'spec.publishing.addresses')).includes(target);
-    const place = isReserved && door.facing !== 'guest' ? ({ stage: 'loadBalancer', resource: door.resource } as const) : record;
+    const place =
+      isReserved && door.facing !== 'guest' ? ({ stage: 'loadBalancer', resource: door.resource } as const) : record;
     walk.end('broken', place, `clients dial ${target}, but the way in is at ${door.addresses.join(', ')}`);
   }
 
@@ -128,10 +146,16 @@ export class Call {
     if (edge.hasCloudSide && (isLocalHostname(name) || owner === 'Pulumi'))
       walk.end('broken', { stage: 'dns' }, `the stack has no record for ${name}`);
     if (owner === 'ExternalDNS' && isOwnService && door.facing === 'public')
-      walk.end('broken', { stage: 'dns', resource: door.resource }, `its external-dns hostname annotation lacks ${name}`);
+      walk.end(
+        'broken',
+        { stage: 'dns', resource: door.resource },
+        `its external-dns hostname annotation lacks ${name}`,
+      );
     // The private zone comes with the private link, which is reported as absent itself.
     if (isLocalHostname(name) && door.facing !== 'guest') return;
-    const message = isLocalHostname(name) ? "the private zone is not in the output: add the Pulumi stack's export or preview" : `no record for ${name} is in the output`;
+    const message = isLocalHostname(name)
+      ? "the private zone is not in the output: add the Pulumi stack's export or preview"
+      : `no record for ${name} is in the output`;
     walk.doubt('absent', { stage: 'dns', resource: cluster.resource }, message);
   }
 }

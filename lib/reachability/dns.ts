@@ -21,14 +21,18 @@ const isUnder = (name: string, domain: string): boolean => name === domain || na
 function recordsFor(edge: Edge, name: string, zone: Resource | undefined): DnsRecord[] {
   const labels = name.split('.');
   const wildcards = labels.slice(1).map((_label, index) => ['*', ...labels.slice(index + 1)].join('.'));
-  const found = [name, ...wildcards].map((each) => (edge.records.get(each) ?? []).filter((record) => record.zone === zone));
+  const found = [name, ...wildcards].map((each) =>
+    (edge.records.get(each) ?? []).filter((record) => record.zone === zone),
+  );
   return found.find((records) => records.length > 0) ?? [];
 }
 
 /** A private zone hides every public name beneath it from the networks that it is attached to. */
 function privateZoneFor(edge: Edge, walk: Walk, name: string): PrivateZone | undefined {
   const covering = edge.zones.filter(({ domain }) => isUnder(name, domain));
-  const attached = covering.filter(({ networks }) => networks.some((each) => !each || !walk.network || each === walk.network));
+  const attached = covering.filter(({ networks }) =>
+    networks.some((each) => !each || !walk.network || each === walk.network),
+  );
   const [zone] = attached.toSorted((a, b) => b.domain.length - a.domain.length);
   if (!zone && covering[0] && isLocalHostname(name))
     walk.end('broken', { stage: 'dns', resource: covering[0].resource }, `it is not attached to the workers' network`);
@@ -46,7 +50,12 @@ function withoutRecord(edge: Edge, walk: Walk, cluster: Claim, name: string): Do
   if (cluster.ingressDomain && nameCovers(`*.${cluster.ingressDomain}`, name)) {
     walk.pass({ stage: 'dns', detail: name, assumption: `*.${cluster.ingressDomain} leads to the default router` });
   } else if (route && isPublished && cluster.access !== 'Private' && !isLocalHostname(name)) {
-    walk.pass({ stage: 'dns', resource: route, detail: name, assumption: 'external-dns publishes the hosts of Routes' });
+    walk.pass({
+      stage: 'dns',
+      resource: route,
+      detail: name,
+      assumption: 'external-dns publishes the hosts of Routes',
+    });
   } else return undefined;
   return edge.ingress.defaultDoor;
 }
@@ -56,13 +65,22 @@ export function resolve(edge: Edge, walk: Walk, cluster: Claim, name: string, al
   const zone = walk.client.from === 'guest' ? privateZoneFor(edge, walk, name) : undefined;
   const record = walk.fork(recordsFor(edge, name, zone?.resource));
   if (zone && !record)
-    walk.end('broken', { stage: 'dns', resource: zone.resource }, `the private zone ${zone.domain} has no record for ${name}`);
+    walk.end(
+      'broken',
+      { stage: 'dns', resource: zone.resource },
+      `the private zone ${zone.domain} has no record for ${name}`,
+    );
   if (!record) return { door: withoutRecord(edge, walk, cluster, name) };
 
   const place = { stage: 'dns', resource: record.resource } as const;
   if (!zone && isLocalHostname(name))
-    walk.doubt('absent', place, "its zone is not in the output, so whether the workers' network resolves it cannot be told");
-  const assumption = record.resource.type === 'Service' ? 'external-dns publishes annotated Services' : 'the public zone is delegated';
+    walk.doubt(
+      'absent',
+      place,
+      "its zone is not in the output, so whether the workers' network resolves it cannot be told",
+    );
+  const assumption =
+    record.resource.type === 'Service' ? 'external-dns publishes annotated Services' : 'the public zone is delegated';
   walk.pass({ ...place, detail: name, assumption: zone || isLocalHostname(name) ? undefined : assumption });
   const target = walk.fork(record.targets);
   if (!target) walk.end('broken', place, 'it has no target');

@@ -25,7 +25,9 @@ function externalDnsRecords(resources: Resources, service: Resource): DnsRecord[
   const own = type === 'ExternalName' ? resources.reference(service, 'spec.externalName') : { from: [service] };
   const forced = split('target').map((value): Reference => ({ value, from: [] }));
   const targets = forced.length > 0 ? forced : type === 'ExternalName' || type === 'LoadBalancer' ? [own] : [];
-  return targets.length > 0 ? split('hostname').map((name) => ({ resource: service, name: dnsName(name), targets })) : [];
+  return targets.length > 0
+    ? split('hostname').map((name) => ({ resource: service, name: dnsName(name), targets }))
+    : [];
 }
 
 /** Everything in the output that a connection may meet. */
@@ -59,7 +61,10 @@ export class Edge implements Management {
     this.doors = [
       ...inCluster,
       ...this.clouds.flatMap(({ doors }) => doors),
-      ...this.clusters.flatMap((cluster) => [...swiftDoors(this, cluster), ...this.sharedElsewhere(cluster, sharedMaps)]),
+      ...this.clusters.flatMap((cluster) => [
+        ...swiftDoors(this, cluster),
+        ...this.sharedElsewhere(cluster, sharedMaps),
+      ]),
     ];
     this.doorIndex = groupBy(this.doors, ({ namespaces = ['*'], addresses, origins }) => [
       ...new Set(namespaces.map((namespace) => `in ${namespace}`)),

@@ -20,7 +20,9 @@ export function fromEveryAddress(
   const tried = new Set<string>();
   const walks: Walk[] = [];
   for (const range of ranges.values()) {
-    const edges = [range.first, range.last, range.first - 1n, range.last + 1n].flatMap((value) => addressAt(range, value));
+    const edges = [range.first, range.last, range.first - 1n, range.last + 1n].flatMap((value) =>
+      addressAt(range, value),
+    );
     for (const address of edges.filter((each) => !tried.has(each.cidr) && counts(each))) {
       tried.add(address.cidr);
       const more = Walk.every({ ...client, address }, connect);

@@ -46,7 +46,9 @@ interface Affected {
 /** Such as ` (the internet and workers to APIServer, Ignition)`. */
 function affectedText(paths: Entry['paths']): string {
   const groups = groupBy([...paths], ([, clients]) => [[...clients].join(' and ')]);
-  const parts = [...groups].map(([clients, services]) => `${clients && `${clients} to `}${services.map(([name]) => name).join(', ')}`);
+  const parts = [...groups].map(
+    ([clients, services]) => `${clients && `${clients} to `}${services.map(([name]) => name).join(', ')}`,
+  );
   return parts.length > 0 ? ` (${parts.join('; ')})` : '';
 }
 
@@ -59,7 +61,8 @@ export class Findings {
     const key = [code, cluster?.controlPlaneNamespace, place.resource && labelOf(place.resource), message].join('\n');
     const entry = this.entries.get(key) ?? { code, cluster, place, message, paths: new Map<string, Set<string>>() };
     if (code === 'not-understood') this.murky.add(cluster);
-    if (path) entry.paths.set(path.service, new Set([...(entry.paths.get(path.service) ?? []), path.from ?? []].flat()));
+    if (path)
+      entry.paths.set(path.service, new Set([...(entry.paths.get(path.service) ?? []), path.from ?? []].flat()));
     this.entries.set(key, entry);
   }
 

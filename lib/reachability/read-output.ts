@@ -15,7 +15,9 @@ export function readOutput(paths: readonly string[]): { resources: Resource[]; p
     if (stack?.fault) refuse(stack.fault);
     if (stack) return stack.resources;
     if (typeof value.kind !== 'string')
-      refuse('this is no Kubernetes object, stack export or preview: if it is a declaration, run hsc synth on it first');
+      refuse(
+        'this is no Kubernetes object, stack export or preview: if it is a declaration, run hsc synth on it first',
+      );
     return manifestResource(value, { file, line });
   });
   return { resources, problems };

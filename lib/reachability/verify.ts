@@ -46,7 +46,9 @@ function followPromises(edge: Edge, findings: Findings, cluster: Claim): Followe
   const promises = [usersOf(cluster), 'guestNetwork' as const].flatMap((from) =>
     cluster.services.flatMap((service) => {
       const dial = from === 'guestNetwork' ? service.dataPlane : service.externalUser;
-      return dial ? [[`${from} ${service.service}`, followPromise(edge, findings, [cluster, service], from, dial)] as const] : [];
+      return dial
+        ? [[`${from} ${service.service}`, followPromise(edge, findings, [cluster, service], from, dial)] as const]
+        : [];
     }),
   );
   return new Map(promises);
@@ -74,7 +76,9 @@ function reportOf(cluster: Claim, { followed, leaks, tenants, isMurky }: Walks):
       const promised = from === 'otherTenant' ? tenants.find(arrives) : followed?.get(`${from} ${service}`);
       const leak = from === 'internet' ? leaks.find(arrives) : undefined;
       if (promised) return traceOf(from, service, promised, 'reached');
-      return leak ? traceOf(from, service, leak, 'exposed') : emptyTrace(from, service, followed && !isMurky ? 'closed' : 'unknown');
+      return leak
+        ? traceOf(from, service, leak, 'exposed')
+        : emptyTrace(from, service, followed && !isMurky ? 'closed' : 'unknown');
     }),
   );
   const paths = { externalUser: pathsFrom(traces, usersOf(cluster)), dataPlane: pathsFrom(traces, 'guestNetwork') };
@@ -93,13 +97,17 @@ export function verify(resources: readonly Resource[], options: VerifyOptions = 
   const followed = new Map<Claim, Followed>();
   for (const cluster of edge.clusters) {
     const place = { resource: cluster.resource };
-    if (!isReadable(cluster)) findings.add('not-understood', cluster, place, 'its access or its names are secret, or not known yet');
-    else if (cluster.edgeIsElsewhere) findings.add('not-in-output', cluster, place, `${cluster.edgeIsElsewhere}, so no path can be followed`);
+    if (!isReadable(cluster))
+      findings.add('not-understood', cluster, place, 'its access or its names are secret, or not known yet');
+    else if (cluster.edgeIsElsewhere)
+      findings.add('not-in-output', cluster, place, `${cluster.edgeIsElsewhere}, so no path can be followed`);
     else followed.set(cluster, followPromises(edge, findings, cluster));
   }
   const promised = new Map([...followed].map(([cluster, walks]) => [cluster, promisedOf(cluster, walks)]));
   const { leaks } = new Exposure(edge, findings, promised);
-  const tenants = new Map([...promised].map(([cluster, walks]) => [cluster, fromAnotherTenant(edge, findings, cluster, walks)]));
+  const tenants = new Map(
+    [...promised].map(([cluster, walks]) => [cluster, fromAnotherTenant(edge, findings, cluster, walks)]),
+  );
   reportBlindSpots(edge, findings);
   checkRules(edge, findings, options);
   const clusters = edge.clusters.map((cluster) =>

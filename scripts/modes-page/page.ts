@@ -23,7 +23,9 @@ function planOf(mode: Mode): PublishingPlan {
 function overviewRow({ title }: Mode, plan: PublishingPlan): string {
   const anchor = title.toLowerCase().replaceAll(',', '').replaceAll(' ', '-');
   const own = billableResources(plan).filter(({ shared }) => !shared);
-  const counts = ['loadBalancer', 'privateEndpoint', 'privateZone'].map((kind) => own.filter((each) => each.kind === kind).length);
+  const counts = ['loadBalancer', 'privateEndpoint', 'privateZone'].map(
+    (kind) => own.filter((each) => each.kind === kind).length,
+  );
   const names = Object.keys(plan.services) as ServiceName[];
   const isPublic = (name: ServiceName): boolean => plan.services[name]?.externalUser?.visibility === 'Public';
   const reached = names.every(isPublic) ? 'All four' : names.filter(isPublic).join(', ') || 'Nothing';
@@ -33,7 +35,12 @@ function overviewRow({ title }: Mode, plan: PublishingPlan): string {
 
 function section(mode: Mode, plan: PublishingPlan): string {
   const fenced = (language: string, text: string): string => `\`\`\`${language}\n${text}\`\`\``;
-  return [`## ${mode.title}`, mode.summary, fenced('yaml', declarationOf(mode)), fenced('mermaid', toMermaid([graphOf(plan)]))].join('\n\n');
+  return [
+    `## ${mode.title}`,
+    mode.summary,
+    fenced('yaml', declarationOf(mode)),
+    fenced('mermaid', toMermaid([graphOf(plan)])),
+  ].join('\n\n');
 }
 
 const INTRODUCTION = `<!-- Written by \`npx tsx scripts/modes-page/main.ts\`. Change the code there, not this page. -->

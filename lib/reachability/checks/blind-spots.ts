@@ -29,12 +29,18 @@ function blindSpot(resource: Resource): string | undefined {
 export function isReadable({ resource, services }: Claim): boolean {
   const names = services.map(({ externalUser }) => (externalUser?.by === 'name' ? externalUser.name : ''));
   const { spec } = resource.value;
-  return spec !== UNKNOWN && at(spec, 'services') !== UNKNOWN && !holdsUnknown([names, CLAIM_FIELDS.map((path) => at(spec, path))]);
+  return (
+    spec !== UNKNOWN &&
+    at(spec, 'services') !== UNKNOWN &&
+    !holdsUnknown([names, CLAIM_FIELDS.map((path) => at(spec, path))])
+  );
 }
 
 /** Reports what is in the output and may matter, but that no walk would meet. */
 export function reportBlindSpots(edge: Edge, findings: Findings): void {
-  const clusterWide = edge.resources.every.filter((each) => isManifest(each) && !each.namespace && /NetworkPolicy$/.test(each.type));
+  const clusterWide = edge.resources.every.filter(
+    (each) => isManifest(each) && !each.namespace && /NetworkPolicy$/.test(each.type),
+  );
   const inControlPlanes = edge.clusters.flatMap((cluster) => edge.resources.inNamespace(cluster.controlPlaneNamespace));
   for (const resource of [...clusterWide, ...inControlPlanes]) {
     const message = blindSpot(resource);

@@ -26,7 +26,8 @@ function culprit({ steps, firstPodPort }: Walk, promised: Promised): Place | und
     walks.filter((walk) => walk.steps.some(({ resource }) => resource && resource === step?.resource));
   if (entry && uses(promised.public, entry).length === 0) return entry;
   const proxy = steps.find(isProxy);
-  const isPrivateListener = proxy?.stage === 'router' && uses(promised.private, proxy).some((walk) => walk.firstPodPort === firstPodPort);
+  const isPrivateListener =
+    proxy?.stage === 'router' && uses(promised.private, proxy).some((walk) => walk.firstPodPort === firstPodPort);
   return !proxy || isPrivateListener ? steps.find(({ stage }) => stage === 'service') : proxy;
 }
 
@@ -85,11 +86,17 @@ export class Exposure {
     const { cluster } = arrival;
     const place = culprit(walk, this.promised.get(cluster) ?? { public: [], private: [] }) ?? {};
     const message = 'it lets the internet reach what must be private: close this way in, or change endpoint access';
-    this.findings.add('exposed', cluster, place, message, { service: `${arrival.service}${name ? ` as ${name}` : ''}` });
+    this.findings.add('exposed', cluster, place, message, {
+      service: `${arrival.service}${name ? ` as ${name}` : ''}`,
+    });
     this.leaks.set(cluster, [...(this.leaks.get(cluster) ?? []), walk]);
   }
 
-  private checkAllowList({ cluster, service }: Destination, name: string | undefined, connect: (walk: Walk) => void): void {
+  private checkAllowList(
+    { cluster, service }: Destination,
+    name: string | undefined,
+    connect: (walk: Walk) => void,
+  ): void {
     const { allowedBlocks } = cluster;
     if (allowedBlocks.length === 0) return;
     const walks = fromEveryAddress(
@@ -98,7 +105,9 @@ export class Exposure {
       (address) => address.family === 'IPv4' && !allowedBlocks.some((block) => contains(block, address)),
       connect,
     );
-    const leak = walks.find(({ arrival, doubts }) => arrival?.cluster === cluster && !doubts.some(({ stage }) => stage === 'sourceFilter'));
+    const leak = walks.find(
+      ({ arrival, doubts }) => arrival?.cluster === cluster && !doubts.some(({ stage }) => stage === 'sourceFilter'),
+    );
     if (!leak) return;
     const [member] = this.edge.resources.all('SharedIngressMember', cluster.controlPlaneNamespace);
     const isShared = leak.steps.some(({ hop }) => hop === 'sharedIngressProxy');

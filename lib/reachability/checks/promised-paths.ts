@@ -47,7 +47,8 @@ export function followPromise(
   let walks = walksOf(edge, cluster, service, viewpoint, dial);
   const filtered = walks.find(({ stop }) => stop?.kind === 'broken' && stop.stage === 'sourceFilter')?.stop;
   if (filtered && cluster.allowedBlocks.length === 0 && walks.some(({ arrival, stop }) => arrival && !stop)) {
-    const message = 'it admits only some addresses, although the cluster sets no allowedCIDRBlocks: make sure that workers are among them';
+    const message =
+      'it admits only some addresses, although the cluster sets no allowedCIDRBlocks: make sure that workers are among them';
     findings.add('path-narrowed', cluster, filtered, message, path);
     walks = walks.filter(({ stop }) => stop?.stage !== 'sourceFilter');
   }
@@ -58,6 +59,9 @@ export function followPromise(
   if (!isCertain) worst.stop = undefined;
   for (const obstacle of [...worst.doubts, worst.stop ?? []].flat()) findings.addObstacle(cluster, obstacle, path);
   if (viewpoint === 'guestNetwork' && cluster.access === 'Public' && cluster.allowedBlocks.length > 0)
-    worst.steps.unshift({ stage: 'sourceFilter', assumption: "the workers' public addresses are in allowedCIDRBlocks" });
+    worst.steps.unshift({
+      stage: 'sourceFilter',
+      assumption: "the workers' public addresses are in allowedCIDRBlocks",
+    });
   return worst;
 }

@@ -1,4 +1,5 @@
-import { satisfies, validRange } from 'semver';
+import satisfies from 'semver/functions/satisfies';
+import validRange from 'semver/ranges/valid';
 import * as z from 'zod';
 import { ADDRESS_BITS, type IpRange } from '../../api/addresses';
 import { DEFAULT_RELEASE, openShiftVersionOf } from '../../api/releases';
@@ -22,7 +23,10 @@ export interface Rules {
 
 export const releaseRange = z
   .string()
-  .refine((range) => range.trim() !== '' && validRange(range) !== null, 'must be a range of versions, such as 1.34.x || 4.20.x');
+  .refine(
+    (range) => range.trim() !== '' && validRange(range) !== null,
+    'must be a range of versions, such as 1.34.x || 4.20.x',
+  );
 
 function coversAll(blocks: readonly IpRange[], family: IpRange['family']): boolean {
   const ordered = blocks.filter((block) => block.family === family).toSorted((a, b) => (a.first < b.first ? -1 : 1));
@@ -54,7 +58,12 @@ function checkCluster(edge: Edge, findings: Findings, cluster: Claim, rules: Rul
   }
   if (!rules.highlyAvailable) return;
   if (at(resource.value, 'spec.controllerAvailabilityPolicy') === 'SingleReplica')
-    return findings.add('highly-available', cluster, { resource }, 'it is SingleReplica: set controllerAvailabilityPolicy to HighlyAvailable');
+    return findings.add(
+      'highly-available',
+      cluster,
+      { resource },
+      'it is SingleReplica: set controllerAvailabilityPolicy to HighlyAvailable',
+    );
   const router = edge.resources.named('Deployment', cluster.controlPlaneNamespace, 'router');
   if (router && Number(at(router.value, 'spec.replicas') ?? 1) < 2)
     findings.add('highly-available', cluster, { resource: router }, 'it has fewer than two replicas: add some');
@@ -65,5 +74,6 @@ export function checkRules(edge: Edge, findings: Findings, rules: Rules): void {
   for (const cluster of edge.clusters) checkCluster(edge, findings, cluster, rules);
   if (!allowedReleases) return;
   for (const cluster of edge.clusters) checkRelease(findings, cluster.resource, allowedReleases, cluster);
-  for (const pool of edge.resources.all('NodePool').filter(isOfHyperShift)) checkRelease(findings, pool, allowedReleases);
+  for (const pool of edge.resources.all('NodePool').filter(isOfHyperShift))
+    checkRelease(findings, pool, allowedReleases);
 }

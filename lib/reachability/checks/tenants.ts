@@ -31,30 +31,48 @@ function objection(cluster: Claim, { arrival, steps, client }: Walk): [Code, str
   const proxy = steps.find(({ stage }) => stage === 'router' || stage === 'ingress');
   if (!proxy) {
     const cause = steps[0]?.stage === 'networkPolicy' ? 'it lets' : 'no NetworkPolicy selects them, which lets';
-    return service?.isDirect ? undefined : ['open-to-tenants', `${cause} other namespaces connect straight to the control plane's pods`];
+    return service?.isDirect
+      ? undefined
+      : ['open-to-tenants', `${cause} other namespaces connect straight to the control plane's pods`];
   }
   const isPrivate = isLocalHostname(client.name ?? '') || !service?.internet;
   const intrusion = `pods of other namespaces can connect to the ${proxy.stage === 'router' ? "router's private listener" : 'private ingress shard'}`;
-  if (isPrivate && proxy.stage === 'router' && cluster.podCIDRs.length > 0) return ['open-to-tenants', `${intrusion}, despite podCIDRs`];
+  if (isPrivate && proxy.stage === 'router' && cluster.podCIDRs.length > 0)
+    return ['open-to-tenants', `${intrusion}, despite podCIDRs`];
   if (service?.internet && cluster.allowedBlocks.length === 0) return undefined;
-  if (!isPrivate) return ['tenants-reach-listener', "pods of other namespaces can connect to the router's public listener, past allowedCIDRBlocks"];
-  const cure = proxy.stage === 'router' ? "set the management cluster's podCIDRs" : `add a NetworkPolicy to ${INGRESS_SHARD_NAMESPACE}`;
+  if (!isPrivate)
+    return [
+      'tenants-reach-listener',
+      "pods of other namespaces can connect to the router's public listener, past allowedCIDRBlocks",
+    ];
+  const cure =
+    proxy.stage === 'router'
+      ? "set the management cluster's podCIDRs"
+      : `add a NetworkPolicy to ${INGRESS_SHARD_NAMESPACE}`;
   return ['tenants-reach-listener', `${intrusion}: ${cure}`];
 }
 
 /** Connects from a pod of another namespace to each of a cluster's pods. Gives the walks that arrive, shortest first. */
 export function fromAnotherTenant(edge: Edge, findings: Findings, cluster: Claim, promised: Promised): Walk[] {
-  const shards = promised.private.flatMap(({ sender }) => (sender?.namespace === INGRESS_SHARD_NAMESPACE ? sender : []));
-  const names = promised.private.flatMap(({ client }) => client.name ?? []);
-  const own = edge.podsIn(cluster.controlPlaneNamespace).flatMap((pod) =>
-    (pod.listening() ?? [...pod.ports.keys()]).flatMap((port) =>
-      pod.destinations
-        ? Walk.every({ from: 'tenant', cluster }, connectTo(edge, pod, port))
-        : withEveryName({ from: 'tenant', cluster }, names, connectTo(edge, pod, port)),
-    ),
+  const shards = promised.private.flatMap(({ sender }) =>
+    sender?.namespace === INGRESS_SHARD_NAMESPACE ? sender : [],
   );
+  const names = promised.private.flatMap(({ client }) => client.name ?? []);
+  const own = edge
+    .podsIn(cluster.controlPlaneNamespace)
+    .flatMap((pod) =>
+      (pod.listening() ?? [...pod.ports.keys()]).flatMap((port) =>
+        pod.destinations
+          ? Walk.every({ from: 'tenant', cluster }, connectTo(edge, pod, port))
+          : withEveryName({ from: 'tenant', cluster }, names, connectTo(edge, pod, port)),
+      ),
+    );
   const shared = [...new Set(shards)].flatMap((pod) =>
-    names.flatMap((name) => [...pod.ports.keys()].flatMap((port) => Walk.every({ from: 'tenant', cluster, name }, connectTo(edge, pod, port)))),
+    names.flatMap((name) =>
+      [...pod.ports.keys()].flatMap((port) =>
+        Walk.every({ from: 'tenant', cluster, name }, connectTo(edge, pod, port)),
+      ),
+    ),
   );
   const arrivals = [...own, ...shared].filter(({ arrival }) => arrival?.cluster === cluster);
   for (const walk of arrivals) {

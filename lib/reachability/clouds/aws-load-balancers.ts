@@ -15,8 +15,12 @@ const SEPARATE_RULES = [
 
 function rulesOf(resources: Resources, group: Resource, direction: 'ingress' | 'egress'): unknown[] {
   const separate = SEPARATE_RULES.flatMap((type) => resources.referringTo(group, type, 'securityGroupId'));
-  const directionOf = ({ type, value }: Resource): unknown => value.type ?? (/Ingress/.test(type) ? 'ingress' : 'egress');
-  return [...list(group.value, direction), ...separate.filter((rule) => directionOf(rule) === direction).map(({ value }) => value)];
+  const directionOf = ({ type, value }: Resource): unknown =>
+    value.type ?? (/Ingress/.test(type) ? 'ingress' : 'egress');
+  return [
+    ...list(group.value, direction),
+    ...separate.filter((rule) => directionOf(rule) === direction).map(({ value }) => value),
+  ];
 }
 
 function opensPort(rule: unknown, port: number): boolean {
@@ -33,7 +37,9 @@ export function openedBy(
   direction: 'ingress' | 'egress',
   port: number,
 ): { place: Place; blocks: string[] } | undefined {
-  const named = list(owner.value, input).map((_id, index) => resources.referredTo(owner, `${input}.${index}`, SECURITY_GROUP));
+  const named = list(owner.value, input).map((_id, index) =>
+    resources.referredTo(owner, `${input}.${index}`, SECURITY_GROUP),
+  );
   const groups = [...new Set(named.flat())];
   const place = { stage: 'sourceFilter', resource: groups[0] ?? owner } as const;
   if (groups.length === 0 || named.some((found) => found.length === 0)) {
@@ -43,7 +49,12 @@ export function openedBy(
   const rules = groups.flatMap((group) => rulesOf(resources, group, direction)).filter((rule) => opensPort(rule, port));
   if (rules.length === 0 && walk.client.wants) walk.end('broken', place, `no ${direction} rule opens TCP port ${port}`);
   const blocks = rules.flatMap((rule) => {
-    const own = [...texts(rule, 'cidrBlocks'), ...texts(rule, 'ipv6CidrBlocks'), text(rule, 'cidrIpv4'), text(rule, 'cidrIpv6')];
+    const own = [
+      ...texts(rule, 'cidrBlocks'),
+      ...texts(rule, 'ipv6CidrBlocks'),
+      text(rule, 'cidrIpv4'),
+      text(rule, 'cidrIpv6'),
+    ];
     // A prefix list is no block, and so the filter is reported as unreadable.
     return [...own, ...texts(rule, 'prefixListIds'), text(rule, 'prefixListId')].flatMap((block) => block ?? []);
   });
@@ -65,12 +76,17 @@ const groupsOf = (resources: Resources, listener: Resource): Resource[] =>
 function enterTargets(management: Management, walk: Walk, balancer: Resource, listener: Resource): void {
   const { resources } = management;
   const group = walk.fork(groupsOf(resources, listener));
-  if (!group) walk.end('broken', { stage: 'loadBalancer', resource: listener }, 'its target group is not in the output');
+  if (!group)
+    walk.end('broken', { stage: 'loadBalancer', resource: listener }, 'its target group is not in the output');
   const place = { stage: 'loadBalancer', resource: group } as const;
-  if (group.value.proxyProtocolV2) walk.end('broken', place, 'it sends a PROXY protocol header, which nothing behind it reads');
+  if (group.value.proxyProtocolV2)
+    walk.end('broken', place, 'it sends a PROXY protocol header, which nothing behind it reads');
   if (group.value.protocol !== 'TCP') walk.end('broken', place, 'its protocol must be TCP to pass TLS on');
   if (group.value.targetType !== 'ip') walk.doubt('unclear', place, 'only targets of type ip are followed');
-  if (text(group.value, 'healthCheck.port')?.match(/^\d+$/) || (text(group.value, 'healthCheck.protocol') ?? 'TCP') !== 'TCP')
+  if (
+    text(group.value, 'healthCheck.port')?.match(/^\d+$/) ||
+    (text(group.value, 'healthCheck.protocol') ?? 'TCP') !== 'TCP'
+  )
     walk.doubt('unclear', place, 'whether its health check passes cannot be told');
   const binding = walk.fork(bindingsOf(resources, group));
   if (!binding) walk.end('broken', place, 'no TargetGroupBinding attaches pods to it');
@@ -84,7 +100,9 @@ function balancerDoor(management: Management, balancer: Resource): Door {
   const { resources } = management;
   const { value } = balancer;
   const listeners = resources.referringTo(balancer, LISTENER, 'loadBalancerArn', ['arn']);
-  const bindings = listeners.flatMap((each) => groupsOf(resources, each)).flatMap((group) => bindingsOf(resources, group));
+  const bindings = listeners
+    .flatMap((each) => groupsOf(resources, each))
+    .flatMap((group) => bindingsOf(resources, group));
   const facing = value.internal === true ? 'internal' : 'public';
   const place = { stage: 'loadBalancer', resource: balancer } as const;
   return {
@@ -96,7 +114,8 @@ function balancerDoor(management: Management, balancer: Resource): Door {
     origins: [balancer],
     enter(walk: Walk, port) {
       const listener = listeners.find((each) => each.value.port === port);
-      if (!listener) walk.end('broken', { ...place, resource: listeners[0] ?? balancer }, `no listener is on port ${port}`);
+      if (!listener)
+        walk.end('broken', { ...place, resource: listeners[0] ?? balancer }, `no listener is on port ${port}`);
       walk.pass({ ...place, hop: `${facing}LoadBalancer`, detail: `${facing}, port ${port}` });
       const isExempt = walk.hiddenBy && value.enforceSecurityGroupInboundRulesOnPrivateLinkTraffic === 'off';
       if (list(value, 'securityGroups').length > 0 && !isExempt) {
@@ -133,5 +152,8 @@ export function awsLoadBalancers(management: Management): Door[] {
   const { resources } = management;
   const balancers = resources.all(LOAD_BALANCER);
   const bindings = balancers.length > 0 ? [] : resources.all('TargetGroupBinding');
-  return [...balancers.map((each) => balancerDoor(management, each)), ...bindings.map((each) => unseenDoor(management, each))];
+  return [
+    ...balancers.map((each) => balancerDoor(management, each)),
+    ...bindings.map((each) => unseenDoor(management, each)),
+  ];
 }

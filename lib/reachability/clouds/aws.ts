@@ -4,7 +4,7 @@ import type { CloudEdge, DnsRecord, Door, Management } from '../model';
 import { knownText, list, type Resource, type Resources, text } from '../resources';
 import { contains, type Walk } from '../walk';
 import { awsLoadBalancers, openedBy } from './aws-load-balancers';
-import { dnsName, doorsAt, enterEndpoint, leaveLink, linkServiceOf } from './private-link';
+import { dnsName, enterEndpoint, leaveLink, linkServiceOf, pendingBalancers } from './private-link';
 
 const VPC = 'aws:ec2/vpc:Vpc';
 const ENDPOINT = 'aws:ec2/vpcEndpoint:VpcEndpoint';
@@ -13,10 +13,10 @@ const ZONE = 'aws:route53/zone:Zone';
 const RECORD = 'aws:route53/record:Record';
 
 /** An NLB's ARN ends in `NAME/ID`, and its hostname starts with `NAME-ID`. */
-function balancersOf(resources: Resources, service: Resource, balancers: readonly Door[]): Door[] {
+function balancersOf(resources: Resources, walk: Walk, service: Resource, balancers: readonly Door[]): Door[] {
   return list(service.value, 'networkLoadBalancerArns').flatMap((_arn, index) => {
     const arn = resources.reference(service, `networkLoadBalancerArns.${index}`);
-    if (arn.value === undefined) return doorsAt(balancers, arn);
+    if (arn.value === undefined) return pendingBalancers(walk, service, arn, balancers);
     const label = `${arn.value.split('/').slice(-2).join('-')}.`.toLowerCase();
     return balancers.filter(({ addresses }) => addresses.some((address) => address.startsWith(label)));
   });
@@ -39,11 +39,14 @@ function endpointDoor(resources: Resources, endpoint: Resource, balancers: reado
     resource: endpoint,
     facing: 'guest',
     ports: [HTTPS_PORT],
-    addresses: list(endpoint.outputs, 'dnsEntries').flatMap((entry) => knownText(entry, 'dnsName')?.toLowerCase() ?? []),
+    addresses: list(endpoint.outputs, 'dnsEntries').flatMap(
+      (entry) => knownText(entry, 'dnsName')?.toLowerCase() ?? [],
+    ),
     origins: [endpoint],
     enter(walk: Walk, port) {
       const place = enterEndpoint(walk, endpoint, 'awsPrivateLink', resources.identity(endpoint, 'vpcId', VPC));
-      if (list(endpoint.value, 'subnetIds').length === 0) walk.end('broken', place, 'it is in no subnet, and so has no address');
+      if (list(endpoint.value, 'subnetIds').length === 0)
+        walk.end('broken', place, 'it is in no subnet, and so has no address');
       admitWorkers(resources, walk, endpoint, port);
       const named = resources.referredTo(endpoint, 'serviceName', ENDPOINT_SERVICE, ['serviceName']);
       const service = linkServiceOf(walk, place, named, resources.all(ENDPOINT_SERVICE));
@@ -51,9 +54,11 @@ function endpointDoor(resources: Resources, endpoint: Resource, balancers: reado
       const principals = list(service.value, 'allowedPrincipals');
       if (service.value.acceptanceRequired !== false)
         walk.doubt('unclear', link, 'each connection to it must be accepted by hand, which the output does not show');
-      else if (principals.includes('*')) walk.doubt('unclear', link, 'it admits every AWS account: name the principals');
-      if (principals.length === 0) walk.doubt('unclear', link, 'it allows no principal, so only its own account can connect');
-      leaveLink(walk, service, balancersOf(resources, service, balancers), port, false);
+      else if (principals.includes('*'))
+        walk.doubt('unclear', link, 'it admits every AWS account: name the principals');
+      if (principals.length === 0)
+        walk.doubt('unclear', link, 'it allows no principal, so only its own account can connect');
+      leaveLink(walk, service, balancersOf(resources, walk, service, balancers), port, false);
     },
   };
 }
@@ -83,7 +88,9 @@ export function awsEdge(management: Management, serviceDoors: readonly Door[]): 
     zones: resources.all(ZONE).map((resource) => ({
       resource,
       domain: dnsName(text(resource.value, 'name') ?? ''),
-      networks: list(resource.value, 'vpcs').map((_vpc, index) => resources.identity(resource, `vpcs.${index}.vpcId`, VPC)),
+      networks: list(resource.value, 'vpcs').map((_vpc, index) =>
+        resources.identity(resource, `vpcs.${index}.vpcId`, VPC),
+      ),
     })),
     records: resources.all(RECORD).flatMap((record) => recordOf(resources, record)),
     guestNetwork: ({ resource }) => resources.identity(resource, 'spec.platform.aws.cloudProviderConfig.vpc', VPC),

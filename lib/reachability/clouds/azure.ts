@@ -2,7 +2,7 @@ import { HTTPS_PORT } from '../../api/backends';
 import type { CloudEdge, DnsRecord, Door, Management, PrivateZone } from '../model';
 import { at, knownText, list, type Reference, type Resource, type Resources, text, texts, UNKNOWN } from '../resources';
 import type { Walk } from '../walk';
-import { dnsName, doorsAt, enterEndpoint, isBuiltFor, leaveLink, linkServiceOf } from './private-link';
+import { dnsName, enterEndpoint, isBuiltFor, leaveLink, linkServiceOf, pendingBalancers } from './private-link';
 
 const NETWORK = 'azure-native:network:VirtualNetwork';
 const SUBNET = 'azure-native:network:Subnet';
@@ -27,12 +27,16 @@ function networkAt(resources: Resources, resource: Resource, path: string): stri
   return knownText(network?.outputs, 'id')?.toLowerCase() ?? network?.urn;
 }
 
-function frontendsOf(resources: Resources, service: Resource, balancers: readonly Door[]): Door[] {
+function frontendsOf(resources: Resources, walk: Walk, service: Resource, balancers: readonly Door[]): Door[] {
   const id = resources.reference(service, 'loadBalancerFrontendIpConfigurations.0.id');
   const { value } = id;
-  if (value === undefined) return doorsAt(balancers, id);
+  if (value === undefined) return pendingBalancers(walk, service, id, balancers);
   const frontends = resources.all(LOAD_BALANCER).flatMap(({ outputs }) => list(outputs, 'frontendIPConfigurations'));
-  const address = text(frontends.find((frontend) => at(frontend, 'id') === value), 'privateIPAddress') ?? '';
+  const address =
+    text(
+      frontends.find((frontend) => at(frontend, 'id') === value),
+      'privateIPAddress',
+    ) ?? '';
   return balancers.filter((door) => isBuiltFor(door, value) || door.addresses.includes(address));
 }
 
@@ -53,7 +57,10 @@ function endpointDoor(resources: Resources, endpoint: Resource, balancers: reado
   const interfaceIds = list(endpoint.outputs, 'networkInterfaces').flatMap((each) => knownText(each, 'id') ?? []);
   const interfaces = resources
     .all(INTERFACE)
-    .filter((each) => interfaceIds.includes(text(each.outputs, 'id') ?? '') || each.sources?.('id').includes(endpoint.urn ?? ''));
+    .filter(
+      (each) =>
+        interfaceIds.includes(text(each.outputs, 'id') ?? '') || each.sources?.('id').includes(endpoint.urn ?? ''),
+    );
   const configurations = interfaces.flatMap(({ outputs }) => list(outputs, 'ipConfigurations'));
   return {
     resource: endpoint,
@@ -68,7 +75,13 @@ function endpointDoor(resources: Resources, endpoint: Resource, balancers: reado
       );
       const service = linkServiceOf(walk, place, named, resources.all(LINK_SERVICE));
       checkApproval(walk, endpoint, service);
-      leaveLink(walk, service, frontendsOf(resources, service, balancers), port, service.value.enableProxyProtocol);
+      leaveLink(
+        walk,
+        service,
+        frontendsOf(resources, walk, service, balancers),
+        port,
+        service.value.enableProxyProtocol,
+      );
     },
   };
 }
@@ -88,13 +101,20 @@ function zoneOf(resources: Resources, resource: Resource): PrivateZone {
 
 function recordOf(resources: Resources, resource: Resource): DnsRecord {
   const { value } = resource;
-  const zone = resources.all(PRIVATE_ZONE).find((each) => resource.type === PRIVATE_RECORD && isIn(resources, each, resource));
+  const zone = resources
+    .all(PRIVATE_ZONE)
+    .find((each) => resource.type === PRIVATE_RECORD && isIn(resources, each, resource));
   const domain = text(zone?.value ?? value, 'privateZoneName') ?? text(value, 'zoneName');
   const each = (input: string, field: string): Reference[] =>
     list(value, input).map((_item, index) => resources.reference(resource, `${input}.${index}.${field}`));
   const alias = value.cnameRecord ? [resources.reference(resource, 'cnameRecord.cname')] : [];
   const name = dnsName(`${text(value, 'relativeRecordSetName')}.${domain}`.replace(/^@\./, ''));
-  return { resource, name, zone, targets: [...each('aRecords', 'ipv4Address'), ...each('aaaaRecords', 'ipv6Address'), ...alias] };
+  return {
+    resource,
+    name,
+    zone,
+    targets: [...each('aRecords', 'ipv4Address'), ...each('aaaaRecords', 'ipv6Address'), ...alias],
+  };
 }
 
 export function azureEdge({ resources }: Management, balancers: readonly Door[]): CloudEdge {

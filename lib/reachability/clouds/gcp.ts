@@ -2,7 +2,7 @@ import { HTTPS_PORT } from '../../api/backends';
 import type { CloudEdge, DnsRecord, Door, Management } from '../model';
 import { knownText, list, type Resource, type Resources, text } from '../resources';
 import type { Walk } from '../walk';
-import { dnsName, doorsAt, enterEndpoint, isBuiltFor, leaveLink, linkServiceOf } from './private-link';
+import { dnsName, enterEndpoint, isBuiltFor, leaveLink, linkServiceOf, pendingBalancers } from './private-link';
 
 const NETWORK = 'gcp:compute/network:Network';
 const ADDRESS = 'gcp:compute/address:Address';
@@ -41,13 +41,21 @@ function endpointDoor(resources: Resources, endpoint: Resource, balancers: reado
     addresses: [knownText(reserved[0]?.outputs, 'address') ?? knownText(endpoint.value, 'ipAddress') ?? []].flat(),
     origins: [endpoint, ...reserved],
     enter(walk: Walk, port) {
-      const place = enterEndpoint(walk, endpoint, 'gcpPrivateServiceConnect', networkAt(resources, endpoint, 'network'));
+      const place = enterEndpoint(
+        walk,
+        endpoint,
+        'gcpPrivateServiceConnect',
+        networkAt(resources, endpoint, 'network'),
+      );
       const named = resources.referredTo(endpoint, 'target', ATTACHMENT, ['id', 'selfLink']);
       const attachment = linkServiceOf(walk, place, named, resources.all(ATTACHMENT));
       checkAcceptance(walk, endpoint, attachment);
       const rule = resources.reference(attachment, 'targetService');
       const { value } = rule;
-      const doors = value === undefined ? doorsAt(balancers, rule) : balancers.filter((door) => isBuiltFor(door, value));
+      const doors =
+        value === undefined
+          ? pendingBalancers(walk, attachment, rule, balancers)
+          : balancers.filter((door) => isBuiltFor(door, value));
       leaveLink(walk, attachment, doors, port, attachment.value.enableProxyProtocol);
     },
   };
@@ -70,7 +78,9 @@ export function gcpEdge({ resources }: Management, balancers: readonly Door[]): 
     zones: resources.all(ZONE).map((resource) => ({
       resource,
       domain: dnsName(text(resource.value, 'dnsName') ?? ''),
-      networks: list(resource.value, NETWORKS).map((_each, index) => networkAt(resources, resource, `${NETWORKS}.${index}.networkUrl`)),
+      networks: list(resource.value, NETWORKS).map((_each, index) =>
+        networkAt(resources, resource, `${NETWORKS}.${index}.networkUrl`),
+      ),
     })),
     records: resources.all(RECORD).flatMap((record) => recordOf(resources, record)),
     guestNetwork: ({ resource }) => networkAt(resources, resource, 'spec.platform.gcp.networkConfig.network.name'),

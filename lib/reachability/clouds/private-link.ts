@@ -4,11 +4,17 @@ import type { Place, Walk } from '../walk';
 
 export const dnsName = (name: string): string => name.toLowerCase().replace(/\.$/, '');
 
-/** The doors that an address belongs to. */
-export function doorsAt(doors: readonly Door[], { value, from }: Reference): Door[] {
-  return doors.filter(({ addresses, origins }) =>
-    value === undefined ? origins.some((origin) => from.includes(origin)) : addresses.includes(dnsName(value)),
+/** The load balancers that a link service will name, in a preview. A value that is looked up has no source there. */
+export function pendingBalancers(walk: Walk, link: Resource, { from }: Reference, doors: readonly Door[]): Door[] {
+  const named = doors.filter(({ origins }) => origins.some((origin) => from.includes(origin)));
+  if (named.length > 0) return named;
+  walk.doubt(
+    'absent',
+    { stage: 'linkService', resource: link },
+    'its load balancer is known only once that is applied',
   );
+  const namespace = walk.client.cluster?.controlPlaneNamespace ?? '';
+  return doors.filter(({ facing, namespaces }) => facing === 'internal' && namespaces?.includes(namespace));
 }
 
 /** Azure and GCP both name what they build for a Service after its UID. */
@@ -28,20 +34,36 @@ export function enterEndpoint(walk: Walk, resource: Resource, hop: string, netwo
 }
 
 /** The resource that an endpoint's input names. One that another stack made cannot be followed. */
-export function linkServiceOf(walk: Walk, endpoint: Place, named: readonly Resource[], all: readonly Resource[]): Resource {
+export function linkServiceOf(
+  walk: Walk,
+  endpoint: Place,
+  named: readonly Resource[],
+  all: readonly Resource[],
+): Resource {
   const [service] = named;
-  if (!service) walk.end(all.length > 0 ? 'broken' : 'absent', endpoint, 'the service that it connects to is not in the output');
+  if (!service)
+    walk.end(all.length > 0 ? 'broken' : 'absent', endpoint, 'the service that it connects to is not in the output');
   return service;
 }
 
 /** Crosses from the producer's side of a link to the load balancer that it names. */
-export function leaveLink(walk: Walk, link: Resource, doors: readonly Door[], port: number, sendsProxyHeader: unknown): void {
+export function leaveLink(
+  walk: Walk,
+  link: Resource,
+  doors: readonly Door[],
+  port: number,
+  sendsProxyHeader: unknown,
+): void {
   const place = { stage: 'linkService', resource: link } as const;
   if (sendsProxyHeader) walk.end('broken', place, 'it sends a PROXY protocol header, which nothing behind it reads');
   const door = walk.fork(doors);
   if (!door) walk.end('broken', place, 'the load balancer that it names is not in the output');
   if (door.facing === 'public')
-    walk.end('broken', { stage: 'loadBalancer', resource: door.resource }, 'a private link leads to it, but it is public: make it internal');
+    walk.end(
+      'broken',
+      { stage: 'loadBalancer', resource: door.resource },
+      'a private link leads to it, but it is public: make it internal',
+    );
   walk.pass(place);
   walk.hiddenBy = place;
   door.enter(walk, port);

@@ -69,7 +69,8 @@ export class Expressions {
     const alternatives = words.join(' ').split(/ (?:\|\||or) /);
     const result = alternatives.some((alternative) =>
       [...alternative.matchAll(/(! ?)?(?:\{ (.*?) \}|(\S+))/g)].every(
-        ([, negated, inline, name = '']) => (inline ? this.test(inline.split(' ')) : this.acl(name)) !== Boolean(negated),
+        ([, negated, inline, name = '']) =>
+          (inline ? this.test(inline.split(' ')) : this.acl(name)) !== Boolean(negated),
       ),
     );
     return result === (keyword === 'if');
@@ -94,7 +95,8 @@ export class Expressions {
     const sample = this.sample(expression);
     if (sample === ANYTHING) return walk.fork([true, false]) ?? true;
     if (method === 'found') return sample !== undefined;
-    if (expression === 'src' && typeof sample === 'object' && (method ?? 'ip') === 'ip') return this.inRanges(sample, words);
+    if (expression === 'src' && typeof sample === 'object' && (method ?? 'ip') === 'ip')
+      return this.inRanges(sample, words);
     const matches = Object.hasOwn(STRING_MATCHES, method ?? '') && STRING_MATCHES[method ?? ''];
     if (!matches) this.around.unclear(`the way that ${expression} is matched`);
     const patterns = words.map((word) => (ignoresCase ? word.toLowerCase() : word));

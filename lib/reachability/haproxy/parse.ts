@@ -84,7 +84,11 @@ export function settingOf(section: Section | undefined, keyword: string): string
   return section && directivesOf(section, keyword).at(-1)?.words[1];
 }
 
-export function sectionNamed({ sections }: HaproxyConfig, kinds: readonly string[], name?: string): Section | undefined {
+export function sectionNamed(
+  { sections }: HaproxyConfig,
+  kinds: readonly string[],
+  name?: string,
+): Section | undefined {
   return sections.find((section) => kinds.includes(section.kind) && section.name === name);
 }
 

@@ -58,7 +58,8 @@ class Passage {
     this.expressions.hasHello = waits;
     this.apply(this.rules('content'));
     const rule = directivesOf(frontend, 'use_backend').find((each) => this.holds(each, 2));
-    const name = rule?.words[1] ?? settingOf(frontend, 'default_backend') ?? (frontend.kind === 'listen' && frontend.name);
+    const name =
+      rule?.words[1] ?? settingOf(frontend, 'default_backend') ?? (frontend.kind === 'listen' && frontend.name);
     const backend = name && sectionNamed(proxy.config, ['backend', 'listen'], name);
     if (!backend) this.broken(`the frontend ${frontend.name} has no backend for ${this.subject}`);
     if ([frontend, backend].some((section) => modeOf(proxy.config, section) !== 'tcp'))
@@ -109,7 +110,11 @@ class Passage {
       walk.end('broken', place, member.refusal ?? `line ${line} refuses ${this.subject}`);
     }
     if (hiddenBy)
-      walk.end('broken', hiddenBy, "it hides the client's address from a proxy that filters by it: set externalTrafficPolicy to Local");
+      walk.end(
+        'broken',
+        hiddenBy,
+        "it hides the client's address from a proxy that filters by it: set externalTrafficPolicy to Local",
+      );
     const place = { stage: 'sourceFilter', resource: member.resource ?? proxy.source } as const;
     return walk.end('broken', place, `it does not admit ${addressText(client)}`);
   }
@@ -124,7 +129,8 @@ class Passage {
     const wantedPort = Number(port) || Number(this.destination.port);
     if (parseAddress(address)) {
       const service = proxy.sharedMaps.serviceAt(address);
-      if (!service) walk.end('absent', this.place, `it sends ${this.subject} to ${address}, which is no Service in the output`);
+      if (!service)
+        walk.end('absent', this.place, `it sends ${this.subject} to ${address}, which is no Service in the output`);
       const caller = { ...this.place, resource: proxy.sharedMaps.explain(walk.client).resource ?? proxy.source };
       const checked = serviceNamed(management, walk, caller, service.namespace, service.name);
       return enterService(management, walk, caller, checked, wantedPort);

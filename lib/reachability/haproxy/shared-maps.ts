@@ -56,6 +56,9 @@ export class SharedMaps {
     const refusal = this.maps.refusals.find(
       ({ member, hostname = name }) => member.namespace === namespace && hostname === name,
     );
-    return { resource, refusal: refusal?.message ?? `it does not list ${name}, so the shared ingress refuses that name` };
+    return {
+      resource,
+      refusal: refusal?.message ?? `it does not list ${name}, so the shared ingress refuses that name`,
+    };
   }
 }

@@ -38,7 +38,13 @@ class PodFiles {
     const source = this.management.resources.named('ConfigMap', this.namespace, at(volume, 'configMap.name'));
     const items = list(volume, 'configMap.items');
     const file = posix.basename(path);
-    const key = items.length > 0 ? at(items.find((item) => at(item, 'path') === file), 'key') : file;
+    const key =
+      items.length > 0
+        ? at(
+            items.find((item) => at(item, 'path') === file),
+            'key',
+          )
+        : file;
     const content = at(source?.value, 'data') === UNKNOWN ? UNKNOWN : stringMap(source?.value, 'data')[String(key)];
     return source && content !== undefined ? { source, content } : undefined;
   }

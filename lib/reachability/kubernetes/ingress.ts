@@ -109,6 +109,7 @@ export class ManagementIngress {
       origins: [],
       enter(walk: Walk, port) {
         if (port !== HTTPS_PORT) walk.end('broken', { stage: 'ingress' }, `OpenShift's router has no port ${port}`);
+        if (router.resource) walk.pass({ stage: 'loadBalancer', resource: router.resource });
         pod.serve(walk, port);
       },
     };

@@ -90,7 +90,11 @@ function enforce(management: Management, walk: Walk, direction: Direction, targe
   const [subject, other] = direction === 'Ingress' ? [target, walk.sender] : [walk.sender, target];
   const policies = subject ? isolating(management, subject, direction) : [];
   if (policies.length === 0) return;
-  const peer = { pod: other, podCIDRs: (management.clusterIn(subject?.namespace) ?? walk.client.cluster)?.podCIDRs ?? [], walk };
+  const peer = {
+    pod: other,
+    podCIDRs: (management.clusterIn(subject?.namespace) ?? walk.client.cluster)?.podCIDRs ?? [],
+    walk,
+  };
   const rulesFor = (policy: Resource): unknown[] =>
     rulesOf(policy, direction).filter((rule) => coversPort(rule, port, target.ports.get(port)));
   const verdicts = policies.map((policy) =>
@@ -109,7 +113,15 @@ function enforce(management: Management, walk: Walk, direction: Direction, targe
   if (verdict === undefined)
     return walk.doubt('unclear', place, `whether ${connection} depends on addresses that the output does not hold`);
   const message = `none of the ${direction.toLowerCase()} policies (${policies.map(({ name }) => name).join(', ')}) lets ${connection}`;
-  const closest = policies.findLast(({ value }) => !selects(at(value, 'spec.podSelector'), {})) ?? policies[0];
+  // The one most likely meant for this connection: by its port, by the Service's name, or by naming the pods.
+  const specific = policies.filter(({ value }) => !selects(at(value, 'spec.podSelector'), {}));
+  const service = walk.steps.findLast(({ stage }) => stage === 'service')?.resource;
+  const closest =
+    specific.find((policy) => rulesFor(policy).length > 0) ??
+    specific.find(({ name }) => name === service?.name) ??
+    specific[0] ??
+    policies.find((policy) => rulesFor(policy).length > 0 || rulesOf(policy, direction).length === 0) ??
+    policies[0];
   walk.end('broken', { ...place, resource: closest }, message);
 }
 

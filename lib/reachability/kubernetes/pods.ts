@@ -58,8 +58,10 @@ function workloadPod(management: Management, sharedMaps: SharedMaps, workload: R
     ports: new Map(containerPorts(workload).map((port) => [Number(at(port, 'containerPort')), text(port, 'name')])),
     listening: () => behaviour?.listening(),
     serve(walk: Walk, port) {
-      if (walk.client.wants && at(workload.value, 'spec.replicas') === 0) walk.end('broken', place, 'it has no replicas');
-      if (!behaviour) walk.end('unclear', place, 'it does not run HAProxy, so where it sends connections cannot be told');
+      if (walk.client.wants && at(workload.value, 'spec.replicas') === 0)
+        walk.end('broken', place, 'it has no replicas');
+      if (!behaviour)
+        walk.end('unclear', place, 'it does not run HAProxy, so where it sends connections cannot be told');
       behaviour.serve(walk, port);
     },
   };

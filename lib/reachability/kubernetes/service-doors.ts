@@ -73,7 +73,13 @@ function loadBalancerDoor(management: Management, service: Resource): Door {
 }
 
 /** Enters a Service at an address of the management cluster's nodes. */
-export function enterAtNode(management: Management, walk: Walk, service: Resource, entry: unknown, address: string): void {
+export function enterAtNode(
+  management: Management,
+  walk: Walk,
+  service: Resource,
+  entry: unknown,
+  address: string,
+): void {
   walk.pass({
     stage: 'node',
     resource: service,

@@ -23,7 +23,10 @@ export function swiftDoors(management: Management, { swiftInstance, controlPlane
     enter(walk: Walk, port) {
       const pods = management.podsIn(namespace);
       const pod = walk.fork(pods.filter(({ labels }) => labels[SWIFT_LABEL] === swiftInstance));
-      const place = { stage: 'privateEndpoint', resource: (pod ?? pods.find(({ resource }) => resource))?.resource } as const;
+      const place = {
+        stage: 'privateEndpoint',
+        resource: (pod ?? pods.find(({ resource }) => resource))?.resource,
+      } as const;
       if (!pod) walk.end('broken', place, `no pod has the label ${SWIFT_LABEL}=${swiftInstance}`);
       const assumption = `Swift gives the pods of the PodNetworkInstance ${swiftInstance} the addresses that its records name`;
       walk.pass({ ...place, hop: 'swift', detail: `port ${port}`, assumption });

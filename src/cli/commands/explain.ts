@@ -28,7 +28,14 @@ const FORMATS = {
 const COMPARISON_FORMATS: Partial<Record<keyof typeof FORMATS, (comparisons: readonly Comparison[]) => string>> = {
   text: (comparisons) => comparisons.map(comparisonAsText).join('\n'),
   json: (comparisons) =>
-    asJson(comparisons.map(({ name, next, changes }) => ({ cluster: name, paths: null, ...(next && summaryOf(next.plan)), changes }))),
+    asJson(
+      comparisons.map(({ name, next, changes }) => ({
+        cluster: name,
+        paths: null,
+        ...(next && summaryOf(next.plan)),
+        changes,
+      })),
+    ),
 };
 
 interface ExplainFlags extends DeclarationFlags {
@@ -67,6 +74,7 @@ export function addExplain(program: Command, terminal: Terminal): void {
       if (!earlier) return;
       const comparisons = compare(earlier, clusters);
       terminal.out(showChanges(comparisons));
-      if (comparisons.some(({ changes }) => changes.some(({ kind }) => kind === 'refused'))) terminal.exitCode = EXIT.problems;
+      if (comparisons.some(({ changes }) => changes.some(({ kind }) => kind === 'refused')))
+        terminal.exitCode = EXIT.problems;
     });
 }

@@ -14,6 +14,7 @@ export function addStatus(program: Command, terminal: Terminal): void {
       if (flags.format === 'json') terminal.out(asJson(fleet));
       else if (fleet.length > 0) terminal.out(fleetAsText(fleet));
       else terminal.err('There are no HostedClusters.\n');
-      if (fleet.some(({ failing, state }) => failing.length > 0 || state === 'Unavailable')) terminal.exitCode = EXIT.problems;
+      if (fleet.some(({ failing, state }) => failing.length > 0 || state === 'Unavailable'))
+        terminal.exitCode = EXIT.problems;
     });
 }

@@ -15,16 +15,18 @@ interface VerifyFlags extends VerifyOptions {
 }
 
 function verificationAsJson({ clusters, findings }: Verification): string {
-  const rows = findings.map(({ severity, code, subject = null, stage = null, path, file = null, line = null, message }) => ({
-    severity,
-    code,
-    cluster: subject,
-    stage,
-    resource: path || null,
-    file,
-    line,
-    message,
-  }));
+  const rows = findings.map(
+    ({ severity, code, subject = null, stage = null, path, file = null, line = null, message }) => ({
+      severity,
+      code,
+      cluster: subject,
+      stage,
+      resource: path || null,
+      file,
+      line,
+      message,
+    }),
+  );
   return asJson({ clusters, findings: rows });
 }
 
@@ -32,7 +34,10 @@ export function addVerify(program: Command, terminal: Terminal): void {
   program
     .command('verify')
     .description('follow every connection through output that is already synthesized')
-    .argument('<file...>', 'manifests, folders of them, or the JSON of a Pulumi stack export or preview; - is standard input')
+    .argument(
+      '<file...>',
+      'manifests, folders of them, or the JSON of a Pulumi stack export or preview; - is standard input',
+    )
     .addOption(new Option('--format <format>', 'how to show it').choices(['text', 'json']).default('text'))
     .option('--steps', 'list every resource on each path')
     .option('--strict', 'fail on warnings too, such as a hop that is not in the output')
@@ -47,10 +52,16 @@ export function addVerify(program: Command, terminal: Terminal): void {
       const verification = verify(resources, { ...flags, requireAllowedCIDRBlocks: flags.requireAllowedCidrBlocks });
       if (verification.clusters.length === 0) {
         const message = 'the input holds no HostedCluster, so there is nothing to verify: add the output that has one';
-        reportProblems(terminal, [{ severity: 'error', code: 'no-cluster', file: paths.join(', '), path: '', message }]);
+        reportProblems(terminal, [
+          { severity: 'error', code: 'no-cluster', file: paths.join(', '), path: '', message },
+        ]);
         return;
       }
-      terminal.out(flags.format === 'json' ? verificationAsJson(verification) : verificationAsText(verification, flags.steps ?? false));
+      terminal.out(
+        flags.format === 'json'
+          ? verificationAsJson(verification)
+          : verificationAsText(verification, flags.steps ?? false),
+      );
       terminal.exitCode = exitCodeFor(verification.findings);
     });
 }

@@ -75,15 +75,27 @@ function hopNode(plan: PublishingPlan, { id, visibility, hops }: EntryPoint, hop
 function audienceNode(plan: PublishingPlan, audience: Audience): GraphNode {
   const isInternet = audience === 'externalUser' && plan.access !== 'Private';
   const blocks = isInternet ? plan.allowedCIDRBlocks : [];
-  const allowed = (blocks.length > SHOWN_BLOCKS ? [`${blocks.length} CIDR blocks`] : blocks).map((text, index) => `${index === 0 ? 'only' : 'and'} ${text}`);
-  return { id: audience, lines: [audienceLabel(plan, audience), ...allowed], area: isInternet ? 'internet' : 'guest', style: 'audience' };
+  const allowed = (blocks.length > SHOWN_BLOCKS ? [`${blocks.length} CIDR blocks`] : blocks).map(
+    (text, index) => `${index === 0 ? 'only' : 'and'} ${text}`,
+  );
+  return {
+    id: audience,
+    lines: [audienceLabel(plan, audience), ...allowed],
+    area: isInternet ? 'internet' : 'guest',
+    style: 'audience',
+  };
 }
 
 export function graphOf(plan: PublishingPlan): Graph {
   const nodes = new Map<string, GraphNode>();
   const edges = new Map<string, GraphEdge>();
   if (plan.access === 'Private')
-    nodes.set('internet', { id: 'internet', lines: ['Internet', 'reaches nothing'], area: 'internet', style: 'shutOut' });
+    nodes.set('internet', {
+      id: 'internet',
+      lines: ['Internet', 'reaches nothing'],
+      area: 'internet',
+      style: 'shutOut',
+    });
   for (const audience of ['externalUser', 'dataPlane'] satisfies Audience[]) {
     for (const name of SERVICE_NAMES) {
       const service = plan.services[name];
@@ -104,5 +116,10 @@ export function graphOf(plan: PublishingPlan): Graph {
       }
     }
   }
-  return { title: planTitle(plan), namespace: plan.controlPlaneNamespace, nodes: [...nodes.values()], edges: [...edges.values()] };
+  return {
+    title: planTitle(plan),
+    namespace: plan.controlPlaneNamespace,
+    nodes: [...nodes.values()],
+    edges: [...edges.values()],
+  };
 }

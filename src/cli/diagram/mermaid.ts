@@ -1,5 +1,8 @@
 import { type Area, AREA_TITLES, COLORS, type Graph, type GraphEdge } from './graph';
 
+/** Mermaid would break a long hostname at its hyphens. */
+const NO_WRAPPING = '%%{init: {"flowchart": {"wrappingWidth": 600}}}%%';
+
 const escaped = (text: string): string =>
   text.replace(/[^\w .,:/()'-]/gu, (character) => `#${character.codePointAt(0)};`);
 const quoted = (lines: readonly string[]): string => `"${lines.map(escaped).join('<br>')}"`;
@@ -12,7 +15,9 @@ function subgraph(id: string, title: string, lines: readonly string[]): string[]
 function graphLines({ namespace, nodes, edges }: Graph, prefix: string): string[] {
   const id = (name: string): string => prefix + name;
   const nodesIn = (area: Area): string[] =>
-    nodes.filter((node) => node.area === area).map((node) => `${id(node.id)}(${quoted([...node.lines, ...(node.addresses ?? [])])}):::${node.style}`);
+    nodes
+      .filter((node) => node.area === area)
+      .map((node) => `${id(node.id)}(${quoted([...node.lines, ...(node.addresses ?? [])])}):::${node.style}`);
   const arrow = ({ visibility }: GraphEdge): string => (visibility === 'Public' ? '-->' : '-.->');
   return [
     ...nodesIn('internet'),
@@ -30,7 +35,9 @@ export function toMermaid(graphs: readonly Graph[]): string {
   const [only] = graphs.length === 1 ? graphs : [];
   const body = only
     ? graphLines(only, '')
-    : graphs.flatMap((graph, index) => subgraph(`c${index}`, graph.title, ['direction LR', ...graphLines(graph, `c${index}_`)]));
+    : graphs.flatMap((graph, index) =>
+        subgraph(`c${index}`, graph.title, ['direction LR', ...graphLines(graph, `c${index}_`)]),
+      );
   const edges = graphs.flatMap((graph) => graph.edges);
   const styles = Object.entries(COLORS).flatMap(([name, { fill, line }]) => {
     const links = edges.flatMap(({ visibility }, index) => (visibility === name ? index : []));
@@ -40,5 +47,5 @@ export function toMermaid(graphs: readonly Graph[]): string {
       ...(links.length > 0 ? [`linkStyle ${links.join(',')} stroke:${line}`] : []),
     ];
   });
-  return `${['flowchart LR', ...indented([...(only ? [`%% ${only.title}`] : []), ...body, ...styles])].join('\n')}\n`;
+  return `${[NO_WRAPPING, 'flowchart LR', ...indented([...(only ? [`%% ${only.title}`] : []), ...body, ...styles])].join('\n')}\n`;
 }

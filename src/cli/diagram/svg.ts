@@ -15,7 +15,10 @@ const table = (content: string): string => `<table border="0" cellpadding="1" ce
 function nodeAttributes({ lines: [name = '', ...details], addresses = [], style }: GraphNode): string {
   const { fill, line } = COLORS[style];
   const heading = rows([escaped(name), ...details.map((text) => small(escaped(text)))], 'center');
-  const names = rows(addresses.map((text) => small(escaped(text), line)), addresses.length > 1 ? 'left' : 'center');
+  const names = rows(
+    addresses.map((text) => small(escaped(text), line)),
+    addresses.length > 1 ? 'left' : 'center',
+  );
   return `label=<${table(heading + names)}> fillcolor="${fill}" color="${line}"${style === 'service' ? ' width=2.1' : ''}`;
 }
 
@@ -34,7 +37,9 @@ function graphDot({ title, namespace, nodes, edges }: Graph, index: number): str
   const nodesIn = (area: Area): string[] =>
     nodes.filter((node) => node.area === area).map((node) => `${id(node.id)} [${nodeAttributes(node)}]`);
   const used = [...new Set(edges.map(({ visibility }) => visibility))];
-  const legend = used.map((visibility) => small(LEGEND[visibility], COLORS[visibility].line)).join(small(' &#160; &#160; '));
+  const legend = used
+    .map((visibility) => small(LEGEND[visibility], COLORS[visibility].line))
+    .join(small(' &#160; &#160; '));
   const heading = table(rows([escaped(title), legend], 'left'));
   const area = 'fontsize=11 margin=14 style="rounded,filled" color="#ced4da" fillcolor="#f8f9fa"';
   const starts = nodes.filter(({ style }) => style === 'audience' || style === 'shutOut').map((node) => id(node.id));

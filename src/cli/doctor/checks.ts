@@ -1,4 +1,5 @@
-export type HopName = 'conditions' | 'load balancer' | 'node port' | 'route' | 'dns' | 'router' | 'pods' | 'tcp' | 'tls' | 'health';
+export type HopName =
+  'conditions' | 'load balancer' | 'node port' | 'route' | 'dns' | 'router' | 'pods' | 'tcp' | 'tls' | 'health';
 
 export interface Check {
   readonly hop: HopName;

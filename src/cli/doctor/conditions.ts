@@ -3,13 +3,16 @@ import { conditionsOf, isFailing, type LiveCluster, oneLine } from '../live/clus
 import { broken, type Check, ok, skipped } from './checks';
 
 /** While one of these fails, the operator builds nothing, so every later hop is only a symptom. */
-export const BLOCKING = /^(ValidConfiguration|SupportedHostedCluster|ValidReleaseImage|SharedIngressAdmitted) |^The operator/;
+export const BLOCKING =
+  /^(ValidConfiguration|SupportedHostedCluster|ValidReleaseImage|SharedIngressAdmitted) |^The operator/;
 
 function cureFor({ plan }: LiveCluster, type: string, message: string): string {
   if (type === 'ValidConfiguration' && /does not support routes/i.test(message))
     return 'the management cluster is not OpenShift: publish by LoadBalancer or NodePort, or move to one that is';
-  if (type === 'ValidConfiguration') return 'mend the spec as the message says; hsc validate on the declaration lists every problem';
-  if (type === 'SharedIngressAdmitted') return `see kubectl -n ${plan.controlPlaneNamespace} describe sharedingressmembers`;
+  if (type === 'ValidConfiguration')
+    return 'mend the spec as the message says; hsc validate on the declaration lists every problem';
+  if (type === 'SharedIngressAdmitted')
+    return `see kubectl -n ${plan.controlPlaneNamespace} describe sharedingressmembers`;
   return `see kubectl -n ${plan.controlPlaneNamespace} get pods, and kubectl -n ${plan.namespace} describe hostedcluster ${plan.name}`;
 }
 
@@ -21,7 +24,9 @@ export function checkConditions(cluster: LiveCluster): Check[] {
   }
   const failing = conditions
     .filter(isFailing)
-    .map(({ type, status, reason, message }) => broken('conditions', `${type} is ${status}: ${oneLine(message || reason)}`, cureFor(cluster, type, message)));
+    .map(({ type, status, reason, message }) =>
+      broken('conditions', `${type} is ${status}: ${oneLine(message || reason)}`, cureFor(cluster, type, message)),
+    );
   const isPaused = conditions.some(({ type, status }) => type === 'ReconciliationActive' && status === 'False');
   return [
     ...(failing.length > 0 ? failing : [ok('conditions', 'none is failing')]),

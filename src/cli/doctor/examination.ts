@@ -17,11 +17,14 @@ const HEALTH_PATHS: Readonly<Partial<Record<ServiceName, string>>> = {
 };
 
 const RECORD_CURES: Readonly<Record<PlannedRecord['owner'], (target: string) => string>> = {
-  ExternalDNS: (target) => `external-dns should point it at ${target}: check that it runs, that its domain filter covers the name, and its log`,
-  Pulumi: (target) => `Pulumi should point it at ${target}: run pulumi up --refresh, and check that the zone is delegated`,
+  ExternalDNS: (target) =>
+    `external-dns should point it at ${target}: check that it runs, that its domain filter covers the name, and its log`,
+  Pulumi: (target) =>
+    `Pulumi should point it at ${target}: run pulumi up --refresh, and check that the zone is delegated`,
   User: (target) => `create a record that points it at ${target}`,
   PrivateLink: () => "check that the cluster's private zone is attached to this network, and has its records",
-  UpstreamOperator: (target) => `it should point at ${target}: check external-dns, or the private zone, and the operator's log`,
+  UpstreamOperator: (target) =>
+    `it should point at ${target}: check external-dns, or the private zone, and the operator's log`,
 };
 
 export interface Surroundings {
@@ -82,7 +85,11 @@ export class Examination {
     const dns = host ? await this.lookUp(host, entry) : skipped('dns', 'its address cannot be told');
     yield dns;
     yield* await inside.router(endpoint, entryPoint);
-    yield await inside.ready('pods', cluster.plan.controlPlaneNamespace, cluster.plan.services[endpoint.service]?.backend.serviceName ?? '');
+    yield await inside.ready(
+      'pods',
+      cluster.plan.controlPlaneNamespace,
+      cluster.plan.services[endpoint.service]?.backend.serviceName ?? '',
+    );
     if (host && port && dns.result === 'ok') yield* this.connect(host, port);
     else yield skipped('tcp', 'not probed from here');
   }
@@ -96,18 +103,29 @@ export class Examination {
   private async lookUp(host: string, { addresses = [] }: Entry): Promise<Check> {
     if (isIP(host)) return ok('dns', 'not needed');
     const isPublic = this.endpoint.visibility === 'Public';
-    const target = (isPublic ? (addresses[0] ?? this.entryPoint.address) : 'the private endpoint') ?? "the entry point's address";
-    const record = this.around.cluster.plan.records.find(({ name }) => name === host || (name.startsWith('*') && host.endsWith(name.slice(1))));
-    const cure = record ? RECORD_CURES[record.owner](target) : 'wait if it is new; otherwise check the DNS of the management cluster';
+    const target =
+      (isPublic ? (addresses[0] ?? this.entryPoint.address) : 'the private endpoint') ?? "the entry point's address";
+    const record = this.around.cluster.plan.records.find(
+      ({ name }) => name === host || (name.startsWith('*') && host.endsWith(name.slice(1))),
+    );
+    const cure = record
+      ? RECORD_CURES[record.owner](target)
+      : 'wait if it is new; otherwise check the DNS of the management cluster';
     try {
       const found = await this.network.resolve(host);
       const expected = isPublic ? addresses.filter((address) => isIP(address)) : [];
       if (expected.length > 0 && !found.some((address) => expected.includes(address)))
-        this.strayRecord = broken('dns', `${host} leads to ${found.join(', ')}, and the load balancer is at ${expected.join(', ')}`, cure);
+        this.strayRecord = broken(
+          'dns',
+          `${host} leads to ${found.join(', ')}, and the load balancer is at ${expected.join(', ')}`,
+          cure,
+        );
       return ok('dns', found.join(', '));
     } catch (error) {
       const reason = reasonOf(error);
-      return this.unlessOutside(broken('dns', reason === 'ENOTFOUND' ? `${host} has no record` : `${host} does not resolve (${reason})`, cure));
+      return this.unlessOutside(
+        broken('dns', reason === 'ENOTFOUND' ? `${host} has no record` : `${host} does not resolve (${reason})`, cure),
+      );
     }
   }
 
@@ -137,20 +155,34 @@ export class Examination {
   private judgeCertificate(socket: TLSSocket, host: string, knowsAuthority: boolean): Check {
     const certificate = socket.getPeerCertificate();
     const named = this.around.cluster.object.spec.configuration?.apiServer?.servingCerts?.namedCertificates ?? [];
-    const isUsers = ['APIServer', 'OAuthServer'].includes(this.endpoint.service) && named.some(({ names }) => !names?.length || names.some((name) => nameCovers(name, host)));
+    const isUsers =
+      ['APIServer', 'OAuthServer'].includes(this.endpoint.service) &&
+      named.some(({ names }) => !names?.length || names.some((name) => nameCovers(name, host)));
     const reissue = isUsers
       ? 'replace the certificate in the Secret that namedCertificates names'
       : 'check that the router and Service lead to this service, and that nothing in between ends TLS; then that the operator runs, as it issues the certificate';
     if (checkServerIdentity(host, certificate)) {
-      const names = oneLine(certificate.subjectaltname ?? String(certificate.subject?.CN)).replace(/DNS:|IP Address:/g, '');
+      const names = oneLine(certificate.subjectaltname ?? String(certificate.subject?.CN)).replace(
+        /DNS:|IP Address:/g,
+        '',
+      );
       return broken('tls', `the certificate is for ${names}, not for ${host}`, reissue);
     }
     const { valid_from: from, valid_to: to } = certificate;
     if (Date.parse(to) < Date.now()) return broken('tls', `the certificate expired on ${to}`, reissue);
-    if (Date.parse(from) > Date.now()) return broken('tls', `the certificate is not valid before ${from}`, "check this machine's clock, and the management cluster's");
+    if (Date.parse(from) > Date.now())
+      return broken(
+        'tls',
+        `the certificate is not valid before ${from}`,
+        "check this machine's clock, and the management cluster's",
+      );
     if (socket.authorized) return ok('tls', `valid until ${to}`);
     if (isUsers || !knowsAuthority) return ok('tls', `valid until ${to}; its issuer was not checked`);
-    return broken('tls', `the certificate is not from this cluster's CA, but from ${oneLine(String(certificate.issuer?.CN))}`, reissue);
+    return broken(
+      'tls',
+      `the certificate is not from this cluster's CA, but from ${oneLine(String(certificate.issuer?.CN))}`,
+      reissue,
+    );
   }
 
   private async askHealth(socket: TLSSocket, address: string): Promise<Check> {
@@ -162,6 +194,10 @@ export class Examination {
     if (status === 401 || status === 403) return skipped('health', `${path} needs credentials`);
     const { plan } = this.around.cluster;
     const cure = `read its log: kubectl -n ${plan.controlPlaneNamespace} logs -l app=${plan.services[service]?.backend.podLabels.app}`;
-    return broken('health', typeof status === 'number' ? `${path} answers ${status}` : `${path} failed (${status})`, cure);
+    return broken(
+      'health',
+      typeof status === 'number' ? `${path} answers ${status}` : `${path} failed (${status})`,
+      cure,
+    );
   }
 }

@@ -44,21 +44,32 @@ export class Inside {
   }
 
   entry(endpoint: Endpoint, entryPoint: EntryPoint): Promise<Entry> {
-    const skip = (hop: HopName) => (error: unknown): Entry => ({ check: unlessForbidden(hop, error) });
+    const skip =
+      (hop: HopName) =>
+      (error: unknown): Entry => ({ check: unlessForbidden(hop, error) });
     const { loadBalancer, id } = entryPoint;
     if (id === 'nodePort') return this.nodePort(endpoint).catch(skip('node port'));
     if (id === 'managementIngress') return this.route(endpoint).catch(skip('route'));
     if (id === 'sharedIngress') return this.balancer(...this.sharedIngress).catch(skip('load balancer'));
-    const isExisting = id === 'privateIngress' && this.cluster.object.spec.publishing?.managementIngress?.privateShard === 'Existing';
+    const isExisting =
+      id === 'privateIngress' && this.cluster.object.spec.publishing?.managementIngress?.privateShard === 'Existing';
     if (!loadBalancer || loadBalancer.owner === 'Pulumi' || isExisting)
       return Promise.resolve({ check: skipped('load balancer', 'no Service shows its state') });
     return this.balancer(loadBalancer.namespace, loadBalancer.serviceName).catch(skip('load balancer'));
   }
 
   async router(endpoint: Endpoint, { proxy, id, visibility }: EntryPoint): Promise<Check[]> {
-    if (id === 'privateIngress') return [await this.route(endpoint).then(({ check }) => check, (error) => unlessForbidden('route', error))];
+    if (id === 'privateIngress')
+      return [
+        await this.route(endpoint).then(
+          ({ check }) => check,
+          (error) => unlessForbidden('route', error),
+        ),
+      ];
     if (proxy === 'SharedIngress') return [await this.ready('router', ...this.sharedIngress)];
-    return proxy === 'HcpRouter' ? [await this.ready('router', this.namespace, visibility === 'Public' ? 'router' : 'private-router')] : [];
+    return proxy === 'HcpRouter'
+      ? [await this.ready('router', this.namespace, visibility === 'Public' ? 'router' : 'private-router')]
+      : [];
   }
 
   /** Whether a Service has a pod that is ready. */
@@ -66,11 +77,17 @@ export class Inside {
     try {
       const slices = (await this.list(EndpointSlice, namespace)) ?? [];
       const own = slices.filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === service);
-      const ready = own.flatMap((slice) => list(slice, 'endpoints')).filter((each) => at(each, 'conditions.ready') !== false);
+      const ready = own
+        .flatMap((slice) => list(slice, 'endpoints'))
+        .filter((each) => at(each, 'conditions.ready') !== false);
       const { size } = new Set(ready.map((each) => text(each, 'targetRef.name') ?? text(each, 'addresses.0')));
       if (size > 0) return ok(hop, `${size} ready behind the Service ${service}`);
       const cure = `start them, or find why they fail: kubectl -n ${namespace} get deployments,pods`;
-      return broken(hop, `no ${hop === 'router' ? 'router ' : ''}pod is ready behind the Service ${namespace}/${service}`, cure);
+      return broken(
+        hop,
+        `no ${hop === 'router' ? 'router ' : ''}pod is ready behind the Service ${namespace}/${service}`,
+        cure,
+      );
     } catch (error) {
       return unlessForbidden(hop, error);
     }
@@ -79,7 +96,9 @@ export class Inside {
   /** The CA that signs a service's certificate, in PEM, if it can be read. */
   async authority(service: ServiceName): Promise<string | undefined> {
     const name = AUTHORITIES[this.cluster.plan.operator][service];
-    const all = await this.list(ConfigMap, this.namespace).catch((error) => (error instanceof Forbidden ? [] : Promise.reject(error)));
+    const all = await this.list(ConfigMap, this.namespace).catch((error) =>
+      error instanceof Forbidden ? [] : Promise.reject(error),
+    );
     return all?.find(({ metadata }) => metadata.name === name)?.data?.['ca.crt'];
   }
 
@@ -105,18 +124,28 @@ export class Inside {
 
   private missing(hop: HopName, what: string): Entry {
     const isOurs = this.cluster.object.spec.publishing?.edge === 'Constructs';
-    const cure = isOurs ? "apply the cluster's manifests again" : "the operator creates it: read the conditions, and the operator's log";
+    const cure = isOurs
+      ? "apply the cluster's manifests again"
+      : "the operator creates it: read the conditions, and the operator's log";
     return { check: broken(hop, `${what} does not exist`, cure) };
   }
 
   private async balancer(namespace: string, name: string): Promise<Entry> {
     // On Azure, upstream gives the API server's load balancer a Service of its own.
     const service = await this.service(namespace, `${name}lb`, name);
-    if (service?.spec?.type !== 'LoadBalancer') return this.missing('load balancer', `the LoadBalancer Service ${namespace}/${name}`);
+    if (service?.spec?.type !== 'LoadBalancer')
+      return this.missing('load balancer', `the LoadBalancer Service ${namespace}/${name}`);
     const addresses = (service.status?.loadBalancer?.ingress ?? []).flatMap(({ hostname, ip }) => hostname ?? ip ?? []);
-    if (addresses.length > 0) return { check: ok('load balancer', addresses.join(', ')), host: addresses[0], addresses };
+    if (addresses.length > 0)
+      return { check: ok('load balancer', addresses.join(', ')), host: addresses[0], addresses };
     const cure = `read its events with kubectl -n ${namespace} describe service ${service.metadata.name}; without a cloud, install MetalLB or the like, or publish by NodePort`;
-    return { check: broken('load balancer', `the Service ${namespace}/${service.metadata.name} is pending: it has no address`, cure) };
+    return {
+      check: broken(
+        'load balancer',
+        `the Service ${namespace}/${service.metadata.name} is pending: it has no address`,
+        cure,
+      ),
+    };
   }
 
   private async nodePort({ service, port }: Endpoint): Promise<Entry> {
@@ -124,7 +153,13 @@ export class Inside {
     const assigned = (await this.service(this.namespace, `${name}-proxy`, name))?.spec?.ports?.[0]?.nodePort;
     if (!assigned) return this.missing('node port', `the NodePort Service ${this.namespace}/${name}`);
     if (!port || port === assigned) return { check: ok('node port', String(assigned)), port: assigned };
-    return { check: broken('node port', `clients dial ${port}, but the Service ${name} has ${assigned}`, `set its nodePort to ${port}`) };
+    return {
+      check: broken(
+        'node port',
+        `clients dial ${port}, but the Service ${name} has ${assigned}`,
+        `set its nodePort to ${port}`,
+      ),
+    };
   }
 
   private async route({ service, host }: Endpoint): Promise<Entry> {
@@ -133,11 +168,16 @@ export class Inside {
       const cure = 'it is not OpenShift: set routeVia to HcpRouter, or publish by LoadBalancer or NodePort';
       return { check: broken('route', 'the management cluster does not serve Routes', cure) };
     }
-    const route = routes.find((each) => (host ? text(each, 'spec.host') === host : each.metadata.name === routeName(service)));
+    const route = routes.find((each) =>
+      host ? text(each, 'spec.host') === host : each.metadata.name === routeName(service),
+    );
     if (!route) return this.missing('route', `a Route for ${host ?? service}`);
-    const verdicts = list(route, 'status.ingress').flatMap((each) => list(each, 'conditions')).filter((each) => at(each, 'type') === 'Admitted');
+    const verdicts = list(route, 'status.ingress')
+      .flatMap((each) => list(each, 'conditions'))
+      .filter((each) => at(each, 'type') === 'Admitted');
     const found = { host: text(route, 'spec.host') };
-    if (verdicts.some((each) => at(each, 'status') === 'True')) return { ...found, check: ok('route', `${route.metadata.name} is admitted`) };
+    if (verdicts.some((each) => at(each, 'status') === 'True'))
+      return { ...found, check: ok('route', `${route.metadata.name} is admitted`) };
     const reason = oneLine(text(verdicts[0], 'message')) || 'no router selects it';
     const cure = "check the IngressControllers' selectors, and that no older Route has its host";
     return { ...found, check: broken('route', `the Route ${route.metadata.name} is not admitted: ${reason}`, cure) };

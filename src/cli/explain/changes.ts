@@ -56,16 +56,21 @@ function beyond(blocks: readonly string[], others: readonly string[]): string[] 
   if (blocks.length === 0) return [`every address outside ${others.join(', ')}`];
   const ranges = others.flatMap((block) => parseCidr(block) ?? []);
   const own = blocks.flatMap((block) => parseCidr(block) ?? []);
-  return own.filter((block) => !ranges.some((range) => contains(range, block))).map((block) => {
-    const kept = ranges.filter((range) => contains(block, range)).map(({ cidr }) => cidr);
-    return kept.length > 0 ? `${block.cidr} outside ${kept.join(', ')}` : block.cidr;
-  });
+  return own
+    .filter((block) => !ranges.some((range) => contains(range, block)))
+    .map((block) => {
+      const kept = ranges.filter((range) => contains(block, range)).map(({ cidr }) => cidr);
+      return kept.length > 0 ? `${block.cidr} outside ${kept.join(', ')}` : block.cidr;
+    });
 }
 
 function allowListChanges(old: Plan, next: Plan): Change[] {
   if (!old || !next || old.access === 'Private' || next.access === 'Private') return [];
   const changes = (kind: Change['kind'], from: PublishingPlan, to: PublishingPlan): Change[] =>
-    beyond(from.allowedCIDRBlocks, to.allowedCIDRBlocks).map((clients) => ({ kind, description: `the public endpoints to ${clients}` }));
+    beyond(from.allowedCIDRBlocks, to.allowedCIDRBlocks).map((clients) => ({
+      kind,
+      description: `the public endpoints to ${clients}`,
+    }));
   return [...changes('opens', next, old), ...changes('closes', old, next)];
 }
 
@@ -89,20 +94,38 @@ export function compare(before: readonly DeclaredCluster[], after: readonly Decl
   const keyed = (clusters: readonly DeclaredCluster[]): Map<string, DeclaredCluster> =>
     new Map(clusters.map((cluster) => [`${cluster.plan.namespace}/${cluster.plan.name}`, cluster]));
   const [olds, nexts] = [keyed(before), keyed(after)];
-  return [...new Map([...nexts, ...olds])].map(([key, { plan: { namespace, name } }]) => {
-    const [old, next] = [olds.get(key), nexts.get(key)];
-    const changes = [
-      ...(old && next ? refusedChanges(old, next) : []).map((description) => ({ kind: 'refused', description }) as const),
-      ...pathChanges(old?.plan, next?.plan),
-      ...allowListChanges(old?.plan, next?.plan),
-      ...inventoryChanges(old, next),
-    ];
-    return { old, next, namespace, name, changes: changes.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)) };
-  });
+  return [...new Map([...nexts, ...olds])].map(
+    ([
+      key,
+      {
+        plan: { namespace, name },
+      },
+    ]) => {
+      const [old, next] = [olds.get(key), nexts.get(key)];
+      const changes = [
+        ...(old && next ? refusedChanges(old, next) : []).map(
+          (description) => ({ kind: 'refused', description }) as const,
+        ),
+        ...pathChanges(old?.plan, next?.plan),
+        ...allowListChanges(old?.plan, next?.plan),
+        ...inventoryChanges(old, next),
+      ];
+      return {
+        old,
+        next,
+        namespace,
+        name,
+        changes: changes.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)),
+      };
+    },
+  );
 }
 
 export function comparisonAsText({ old, next, namespace, name, changes }: Comparison): string {
   const access = [...new Set([old?.plan.access, next?.plan.access])].filter(Boolean).join(' to ');
-  const rows = table(changes.map(({ kind, description }) => [kind, description]), '  ');
+  const rows = table(
+    changes.map(({ kind, description }) => [kind, description]),
+    '  ',
+  );
   return `${[`${namespace}/${name}: ${access}`, ...(rows.length > 0 ? rows : ['  No path changes.'])].join('\n')}\n`;
 }

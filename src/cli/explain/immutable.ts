@@ -64,7 +64,9 @@ function changedPublishing(old: DeclaredCluster, next: DeclaredCluster): string[
   }
   const crossesPublic = platform === 'Azure' && (access === 'Public') !== (next.plan.access === 'Public');
   return [
-    ...(platform === 'IBMCloud' || isDeepStrictEqual(before.services, after.services) ? [] : ['spec.services cannot change']),
+    ...(platform === 'IBMCloud' || isDeepStrictEqual(before.services, after.services)
+      ? []
+      : ['spec.services cannot change']),
     ...(crossesPublic ? [`spec.platform.azure.topology cannot change from ${access} to ${next.plan.access}`] : []),
   ];
 }
@@ -74,10 +76,19 @@ export function refusedChanges(old: DeclaredCluster, next: DeclaredCluster): str
   const { operator } = old.plan;
   if (operator !== next.plan.operator) return ['a cluster cannot move to the other operator'];
   // Synthesis writes `edge` for every cluster that does not set it.
-  const withEdge = ({ cluster: { spec } }: DeclaredCluster): object => ({ ...spec, publishing: { edge: 'Constructs', ...spec.publishing } });
+  const withEdge = ({ cluster: { spec } }: DeclaredCluster): object => ({
+    ...spec,
+    publishing: { edge: 'Constructs', ...spec.publishing },
+  });
   const pools = next.pools.flatMap(({ metadata: { name }, spec }) => {
     const before = old.pools.find(({ metadata }) => metadata.name === name);
-    return before ? changedFields(operator, 'NodePool', before.spec, spec).map((text) => `NodePool ${name}: ${text}`) : [];
+    return before
+      ? changedFields(operator, 'NodePool', before.spec, spec).map((text) => `NodePool ${name}: ${text}`)
+      : [];
   });
-  return [...changedFields(operator, 'HostedCluster', withEdge(old), withEdge(next)), ...changedPublishing(old, next), ...pools];
+  return [
+    ...changedFields(operator, 'HostedCluster', withEdge(old), withEdge(next)),
+    ...changedPublishing(old, next),
+    ...pools,
+  ];
 }

@@ -29,7 +29,9 @@ export async function listOfBoth<T extends KubeObject>(
 export async function liveClusters(api: ManagementApi, namespace?: string): Promise<LiveCluster[]> {
   const objects = await listOfBoth<HostedCluster>(api, 'HostedCluster', namespace);
   if (!objects)
-    throw new Error('this cluster serves no HostedClusters: point --kubeconfig at a management cluster, or run hsc install');
+    throw new Error(
+      'this cluster serves no HostedClusters: point --kubeconfig at a management cluster, or run hsc install',
+    );
   return objects.map((object) => {
     const operator = object.apiVersion === API_VERSIONS.Upstream ? 'Upstream' : 'BuiltIn';
     return { object, plan: planFor(modeOf(completeCluster(object as never, operator, false), operator)) };

@@ -23,7 +23,8 @@ export interface ClusterStatus {
 }
 
 function stateOf({ object }: LiveCluster): ClusterStatus['state'] {
-  const is = (type: string, status: string): boolean => conditionsOf(object).some((each) => each.type === type && each.status === status);
+  const is = (type: string, status: string): boolean =>
+    conditionsOf(object).some((each) => each.type === type && each.status === status);
   if (object.metadata.deletionTimestamp) return 'Deleting';
   if (!is('Available', 'True')) return 'Unavailable';
   if (is('Degraded', 'True')) return 'Degraded';
@@ -34,9 +35,12 @@ function statusOf(cluster: LiveCluster, pools: readonly NodePool[]): ClusterStat
   const { object, plan } = cluster;
   const { release } = object.spec;
   const { desired, history } = object.status?.version ?? {};
-  const sum = (count: (pool: NodePool) => number | undefined): number => pools.reduce((total, pool) => total + (count(pool) ?? 0), 0);
+  const sum = (count: (pool: NodePool) => number | undefined): number =>
+    pools.reduce((total, pool) => total + (count(pool) ?? 0), 0);
   const failing = [object, ...pools].flatMap((each) =>
-    conditionsOf(each).filter(isFailing).map(({ type, reason, message }) => ({ object: `${each.kind}/${each.metadata.name}`, type, reason, message })),
+    conditionsOf(each)
+      .filter(isFailing)
+      .map(({ type, reason, message }) => ({ object: `${each.kind}/${each.metadata.name}`, type, reason, message })),
   );
   return {
     namespace: plan.namespace,
@@ -58,15 +62,37 @@ function statusOf(cluster: LiveCluster, pools: readonly NodePool[]): ClusterStat
 }
 
 export async function fleetStatus(api: ManagementApi, namespace?: string): Promise<ClusterStatus[]> {
-  const [clusters, pools = []] = await Promise.all([liveClusters(api, namespace), listOfBoth<NodePool>(api, 'NodePool', namespace)]);
-  const byCluster = groupBy(pools, ({ apiVersion, metadata, spec }) => [`${apiVersion} ${metadata.namespace}/${spec.clusterName}`]);
+  const [clusters, pools = []] = await Promise.all([
+    liveClusters(api, namespace),
+    listOfBoth<NodePool>(api, 'NodePool', namespace),
+  ]);
+  const byCluster = groupBy(pools, ({ apiVersion, metadata, spec }) => [
+    `${apiVersion} ${metadata.namespace}/${spec.clusterName}`,
+  ]);
   return clusters
-    .map((cluster) => statusOf(cluster, byCluster.get(`${cluster.object.apiVersion} ${cluster.plan.namespace}/${cluster.plan.name}`) ?? []))
+    .map((cluster) =>
+      statusOf(
+        cluster,
+        byCluster.get(`${cluster.object.apiVersion} ${cluster.plan.namespace}/${cluster.plan.name}`) ?? [],
+      ),
+    )
     .toSorted((a, b) => (`${a.namespace} ${a.name}` < `${b.namespace} ${b.name}` ? -1 : 1));
 }
 
-function rowOf({ namespace, name, operator, version, desiredVersion, platform, access, api, nodes, state }: ClusterStatus): string[] {
-  const versions = desiredVersion && version !== desiredVersion ? `${version ?? 'none'} > ${desiredVersion}` : (version ?? '');
+function rowOf({
+  namespace,
+  name,
+  operator,
+  version,
+  desiredVersion,
+  platform,
+  access,
+  api,
+  nodes,
+  state,
+}: ClusterStatus): string[] {
+  const versions =
+    desiredVersion && version !== desiredVersion ? `${version ?? 'none'} > ${desiredVersion}` : (version ?? '');
   const mode = `${platform} ${access}, ${api.split(' > ').at(-1)}`;
   return [namespace, name, operator, versions, mode, `${nodes.ready}/${nodes.desired}`, state].map(oneLine);
 }
@@ -74,8 +100,16 @@ function rowOf({ namespace, name, operator, version, desiredVersion, platform, a
 export function fleetAsText(fleet: readonly ClusterStatus[]): string {
   const heading = ['NAMESPACE', 'NAME', 'OPERATOR', 'VERSION', 'MODE', 'NODES', 'STATE'];
   const failing = fleet.flatMap(({ namespace, name, failing: all }) =>
-    all.map(({ object, type, reason, message }) => [`${namespace}/${name}`, object.startsWith('NodePool') ? object : '', type, oneLine(message || reason)]),
+    all.map(({ object, type, reason, message }) => [
+      `${namespace}/${name}`,
+      object.startsWith('NodePool') ? object : '',
+      type,
+      oneLine(message || reason),
+    ]),
   );
-  const lines = [...table([heading, ...fleet.map(rowOf)], ''), ...(failing.length > 0 ? ['', 'Failing conditions', ...table(failing, '  ')] : [])];
+  const lines = [
+    ...table([heading, ...fleet.map(rowOf)], ''),
+    ...(failing.length > 0 ? ['', 'Failing conditions', ...table(failing, '  ')] : []),
+  ];
   return `${lines.join('\n')}\n`;
 }

@@ -56,12 +56,17 @@ export class ManagementApi {
     const items: T[] = [];
     const signal = AbortSignal.timeout(this.timeoutMs);
     try {
-      const listed = await unless([404], this.client.listEach(kind, { namespace, signal }, (item) => items.push(item)));
+      const listed = await unless(
+        [404],
+        this.client.listEach(kind, { namespace, signal }, (item) => items.push(item)),
+      );
       return listed === undefined ? undefined : items;
     } catch (error) {
       if (error instanceof ApiError) throw error;
       const reason = signal.aborted ? `no answer in ${this.timeoutMs / 1000} s` : (error as Error).message;
-      throw new Error(`cannot reach the management cluster at ${this.server} (${reason}): check the kubeconfig`, { cause: error });
+      throw new Error(`cannot reach the management cluster at ${this.server} (${reason}): check the kubeconfig`, {
+        cause: error,
+      });
     }
   }
 }

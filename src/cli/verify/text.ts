@@ -29,12 +29,17 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
 
 const LABELS: Readonly<Record<string, string | undefined>> = HOP_LABELS;
 
-const stepRow = ({ stage, resource = '', detail = '' }: TracedStep): string[] => [STAGE_LABELS[stage], resource, detail];
+const stepRow = ({ stage, resource = '', detail = '' }: TracedStep): string[] => [
+  STAGE_LABELS[stage],
+  resource,
+  detail,
+];
 
 function summaryOf({ outcome, hops, obstacle }: Trace): string {
   const way = hops.flatMap((hop) => LABELS[hop] ?? []).join(' > ');
   if (!obstacle) return way || (outcome === 'reached' ? 'straight to its pods' : '');
-  if (outcome === 'broken') return `at the ${STAGE_LABELS[obstacle.stage]}${obstacle.resource ? `: ${obstacle.resource}` : ''}`;
+  if (outcome === 'broken')
+    return `at the ${STAGE_LABELS[obstacle.stage]}${obstacle.resource ? `: ${obstacle.resource}` : ''}`;
   return `${STAGE_LABELS[obstacle.stage]} not seen${way && `; seen: ${way}`}`;
 }
 

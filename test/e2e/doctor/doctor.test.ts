@@ -20,7 +20,12 @@ describeWithLab('hsc doctor', () => {
 
   async function hsc(...args: string[]) {
     const started = Date.now();
-    const printed = await lab.shell('"$@" && echo "exit 0" || echo "exit $?"', process.execPath, `${programs}/cli.mjs`, ...args);
+    const printed = await lab.shell(
+      '"$@" && echo "exit 0" || echo "exit $?"',
+      process.execPath,
+      `${programs}/cli.mjs`,
+      ...args,
+    );
     expect(Date.now() - started).toBeLessThan(BOUND_MS);
     const [, out, code] = /^([^]*)exit (\d+)\n$/.exec(printed)!;
     return { out, code: Number(code) };
@@ -34,7 +39,16 @@ describeWithLab('hsc doctor', () => {
   }
 
   const readyBehind = (service: string) =>
-    lab.kubectl(['get', 'endpointslices', '-n', NAMESPACE, '-l', `kubernetes.io/service-name=${service}`, '-o', 'jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}']);
+    lab.kubectl([
+      'get',
+      'endpointslices',
+      '-n',
+      NAMESPACE,
+      '-l',
+      `kubernetes.io/service-name=${service}`,
+      '-o',
+      'jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}',
+    ]);
 
   beforeAll(async () => {
     lab = await startLab();
@@ -79,7 +93,9 @@ describeWithLab('hsc doctor', () => {
     const { out, code } = await hsc('doctor', `clusters/${NAME}`);
     expect(out).not.toMatch(/skipped|not checked/);
     expect([code, out.match(/ok +health/g)?.length, out.endsWith('Healthy.\n')]).toEqual([0, 4, true]);
-    expect((await hsc('status')).out).toMatch(/clusters +patient +BuiltIn +1\.\d+\.\d+ +None Public, HCP router +0\/0 +Available/);
+    expect((await hsc('status')).out).toMatch(
+      /clusters +patient +BuiltIn +1\.\d+\.\d+ +None Public, HCP router +0\/0 +Available/,
+    );
   });
 
   test('names a wrong certificate', async () => {
@@ -87,12 +103,24 @@ describeWithLab('hsc doctor', () => {
     await cluster.patch({ pausedUntil: 'true' });
     await cluster.waitForConditions({ ReconciliationActive: 'False' });
     await lab.kubectl(['scale', 'deployment', 'control-plane-operator', '-n', NAMESPACE, '--replicas=0']);
-    await cluster.waitFor('the operator to stop', async () => (await cluster.pods('control-plane-operator')).length === 0);
-    const { cert, key } = await issueCertificate(await createAuthority('stranger'), { commonName: 'other', usages: ['server'], hosts: ['other.example.com'] });
-    await lab.request('PATCH', `/api/v1/namespaces/${NAMESPACE}/secrets/ignition-server-serving`, { stringData: { 'tls.crt': cert, 'tls.key': key } });
+    await cluster.waitFor(
+      'the operator to stop',
+      async () => (await cluster.pods('control-plane-operator')).length === 0,
+    );
+    const { cert, key } = await issueCertificate(await createAuthority('stranger'), {
+      commonName: 'other',
+      usages: ['server'],
+      hosts: ['other.example.com'],
+    });
+    await lab.request('PATCH', `/api/v1/namespaces/${NAMESPACE}/secrets/ignition-server-serving`, {
+      stringData: { 'tls.crt': cert, 'tls.key': key },
+    });
     const before = await readyBehind('ignition-server');
     await lab.kubectl(['delete', 'pods', '-n', NAMESPACE, '-l', 'app=ignition-server', '--grace-period=1']);
-    await cluster.waitFor('a new Ignition server', async () => ![before, ''].includes(await readyBehind('ignition-server')));
+    await cluster.waitFor(
+      'a new Ignition server',
+      async () => ![before, ''].includes(await readyBehind('ignition-server')),
+    );
     let cause: any;
     await cluster.waitFor('a handshake', async () => /certificate/.test((cause = await causeOf())?.detail));
     expect(cause).toMatchObject({
@@ -105,6 +133,9 @@ describeWithLab('hsc doctor', () => {
   test('names a stopped router', async () => {
     await lab.kubectl(['scale', 'deployment', 'router', '-n', NAMESPACE, '--replicas=0']);
     await cluster.waitFor('the router to stop', async () => (await readyBehind('router')) === '');
-    expect(await causeOf()).toMatchObject({ hop: 'router', detail: `no router pod is ready behind the Service ${NAMESPACE}/router` });
+    expect(await causeOf()).toMatchObject({
+      hop: 'router',
+      detail: `no router pod is ready behind the Service ${NAMESPACE}/router`,
+    });
   });
 });

@@ -1,6 +1,7 @@
 import { unknownCheckingProxy } from '@pulumi/policy/proxy';
 import type { PolicyPackArgs } from '@pulumi/policy';
-import { ValidationContext } from 'cdk8s-cli/lib/plugins/validation';
+// The package does not export this.
+import { ValidationContext } from '../../../node_modules/cdk8s-cli/lib/plugins/validation';
 import { reachabilityPolicies, ReachabilityValidation } from 'hypershift-constructs/policy';
 import { scratchFolder } from '../../support/hsc';
 import { runProgram } from '../../support/pulumi';
@@ -15,7 +16,10 @@ test('the entry point loads neither Pulumi nor cdk8s', () => {
       jest.doMock(name, () => {
         throw new Error(`${name} was loaded`);
       });
-    expect(Object.keys(jest.requireActual('hypershift-constructs/policy')).sort()).toEqual(['ReachabilityValidation', 'reachabilityPolicies']);
+    expect(Object.keys(jest.requireActual('hypershift-constructs/policy')).sort()).toEqual([
+      'ReachabilityValidation',
+      'reachabilityPolicies',
+    ]);
   });
   for (const name of ['@pulumi/pulumi', '@pulumi/policy', 'cdk8s']) jest.dontMock(name);
 });
@@ -31,15 +35,22 @@ test.each([
 
 describe("the cdk8s plugin, in the CLI's own context", () => {
   async function validate(objects: object[], options = {}) {
-    const context = new ValidationContext([file(...objects)], 'plugin', '1.0.0', { router: { path: 'prod/Edge/Router' } });
+    const context = new ValidationContext([file(...objects)], 'plugin', '1.0.0', {
+      router: { path: 'prod/Edge/Router' },
+    });
     await new ReachabilityValidation(options).validate(context);
     return context.report.toJson();
   }
   const objects = () => stack({ platform: { type: 'KubeVirt' }, publishing: DNS });
 
   test('passes a sound cluster, unless it breaks a rule', async () => {
-    expect(await validate(objects())).toMatchObject({ violations: [], summary: { status: 'success', metadata: { Clusters: '1' } } });
-    expect(await validate(objects(), { privateOnly: true })).toMatchObject({ violations: [{ ruleName: 'private-only' }] });
+    expect(await validate(objects())).toMatchObject({
+      violations: [],
+      summary: { status: 'success', metadata: { Clusters: '1' } },
+    });
+    expect(await validate(objects(), { privateOnly: true })).toMatchObject({
+      violations: [{ ruleName: 'private-only' }],
+    });
   });
 
   test('names the construct that a patch broke', async () => {
@@ -55,7 +66,10 @@ describe("the cdk8s plugin, in the CLI's own context", () => {
 describe('the Pulumi policies, on a preview', () => {
   /** Calls them as the SDK does: each resource's inputs first, then the stack, which here has no outputs at all. */
   async function analyze(overrides: object, options = {}, change = (_resource: any) => {}) {
-    const { resources } = await runProgram(() => awsModes['aws-private'](overrides), { cloud: awsCloud, preview: true });
+    const { resources } = await runProgram(() => awsModes['aws-private'](overrides), {
+      cloud: awsCloud,
+      preview: true,
+    });
     const policies: any[] = reachabilityPolicies(options) satisfies PolicyPackArgs['policies'];
     const violations: string[] = [];
     resources.forEach(change);
@@ -63,10 +77,16 @@ describe('the Pulumi policies, on a preview', () => {
     const whole = resources.map(({ urn, propertyDependencies }) => ({
       urn,
       props: unknownCheckingProxy({}),
-      propertyDependencies: Object.fromEntries(Object.entries(propertyDependencies).map(([key, urns]) => [key, urns.map((each) => ({ urn: each }))])),
+      propertyDependencies: Object.fromEntries(
+        Object.entries(propertyDependencies).map(([key, urns]) => [key, urns.map((each) => ({ urn: each }))]),
+      ),
     }));
     for (const { enforcementLevel, validateStack } of policies.slice(1))
-      validateStack({ resources: whole }, (message, urn) => violations.push(`${enforcementLevel} ${/\[(.*)\]$/.exec(message)![1]} ${urn.split('::')[2].replace(/.*:/, '')}`));
+      validateStack({ resources: whole }, (message, urn) =>
+        violations.push(
+          `${enforcementLevel} ${/\[(.*)\]$/.exec(message)![1]} ${urn.split('::')[2].replace(/.*:/, '')}`,
+        ),
+      );
     return violations;
   }
 
@@ -80,6 +100,8 @@ describe('the Pulumi policies, on a preview', () => {
   });
 
   test('fail a rule that they cannot check, because GitOps applies the cluster', async () => {
-    expect(await analyze({ gitOps: {} }, { privateOnly: true })).toEqual(['mandatory not-in-output HostedClusterStack']);
+    expect(await analyze({ gitOps: {} }, { privateOnly: true })).toEqual([
+      'mandatory not-in-output HostedClusterStack',
+    ]);
   });
 });

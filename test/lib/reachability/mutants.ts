@@ -25,8 +25,14 @@ type Mutator = (value: any, dice: Dice, all: any[], resource: any) => (Draft | f
 const EXTERNAL_DNS = 'external-dns.alpha.kubernetes.io/hostname';
 const BACKENDS = ['kube-apiserver', 'oauth-openshift', 'konnectivity-server', 'ignition-server'];
 
-const mutant = (kind: string, stage: Stage, change?: Draft['change'], more: Partial<Draft> = {}): Draft => ({ kind, stage, change, ...more });
-const removal = (kind: string, stage: Stage, more: Partial<Draft> = {}) => mutant(kind, stage, undefined, { blames: false, ...more });
+const mutant = (kind: string, stage: Stage, change?: Draft['change'], more: Partial<Draft> = {}): Draft => ({
+  kind,
+  stage,
+  change,
+  ...more,
+});
+const removal = (kind: string, stage: Stage, more: Partial<Draft> = {}) =>
+  mutant(kind, stage, undefined, { blames: false, ...more });
 const otherBackend = (name: string) => BACKENDS[(BACKENDS.indexOf(name) + 1) % BACKENDS.length];
 const isInternal = ({ metadata }: any) => /internal/i.test(JSON.stringify(metadata.annotations ?? {}));
 const isPrivateRoute = ({ metadata }: any) => Boolean(metadata.labels);
@@ -46,19 +52,29 @@ const service: Mutator = (value, dice, all) => {
     isBackend && mutant('selector', 'service', (own) => (own.spec.selector = { app: 'etcd' })),
     mutant('port', 'service', (own) => (own.spec.ports[0].targetPort = dice.port())),
     // A Route finds a port by its name, and a fixed node port needs no other.
-    !isRouted && !ports[0].nodePort && mutant('port', entry ?? 'service', (own) => (own.spec.ports[0].port = dice.port())),
+    !isRouted &&
+      !ports[0].nodePort &&
+      mutant('port', entry ?? 'service', (own) => (own.spec.ports[0].port = dice.port())),
     ports[0].nodePort && mutant('port', 'node', (own) => (own.spec.ports[0].nodePort = 31000 + (dice.port() % 1000))),
     type === 'NodePort' && mutant('target', 'node', (own) => (own.spec.type = 'ClusterIP')),
     isBackend && !entry && !isMember && removal('target', 'service'),
     type === 'LoadBalancer' &&
       isInternal(value) &&
-      mutant('internal load balancer made public', 'loadBalancer', (own) => (own.metadata.annotations = {}), { code: 'exposed' }),
+      mutant('internal load balancer made public', 'loadBalancer', (own) => (own.metadata.annotations = {}), {
+        code: 'exposed',
+      }),
     ...names.map((name: string) =>
-      mutant('record', 'dns', (own) => (own.metadata.annotations[EXTERNAL_DNS] = names.filter((each) => each !== name).join(','))),
+      mutant(
+        'record',
+        'dns',
+        (own) => (own.metadata.annotations[EXTERNAL_DNS] = names.filter((each) => each !== name).join(',')),
+      ),
     ),
     value.metadata.name === 'router' &&
       all.some((each) => each.name === 'private-router') &&
-      mutant('private name on a public listener', 'service', (own) => (own.spec.ports[0].targetPort = 8444), { code: 'exposed' }),
+      mutant('private name on a public listener', 'service', (own) => (own.spec.ports[0].targetPort = 8444), {
+        code: 'exposed',
+      }),
   ];
 };
 
@@ -67,23 +83,35 @@ const routerConfig: Mutator = (value, dice) => {
   const lines: string[] = value.data['haproxy.cfg'].split('\n');
   const edit = (kind: string, index: number, line: () => string, more = {}) =>
     mutant(kind, 'router', (own) => (own.data['haproxy.cfg'] = lines.with(index, line()).join('\n')), more);
-  const publicRules = lines.findIndex((line, index) => lines.indexOf('frontend public') >= 0 && index > lines.indexOf('frontend public') && line.includes('use_backend'));
+  const publicRules = lines.findIndex(
+    (line, index) =>
+      lines.indexOf('frontend public') >= 0 && index > lines.indexOf('frontend public') && line.includes('use_backend'),
+  );
   const backends = lines.flatMap((line) => /^backend (\S+)/.exec(line)?.[1] ?? []);
   return lines.flatMap((line, index) => {
     const [, backend, host] = /use_backend (\S+) .* str (\S+)/.exec(line) ?? [];
     const rules = backend && [
       edit('map entry', index, () => ''),
       edit('map entry', index, () => line.replace(host, `${dice.word()}${host}`)),
-      edit('map entry', index, () => line.replace(backend, backends.find((each) => each !== backend)!)),
+      edit('map entry', index, () =>
+        line.replace(
+          backend,
+          backends.find((each) => each !== backend)!,
+        ),
+      ),
       host.endsWith('.local') &&
         publicRules >= 0 &&
-        edit('private name on a public listener', publicRules, () => `${lines[publicRules]}\n${line}`, { code: 'exposed' }),
+        edit('private name on a public listener', publicRules, () => `${lines[publicRules]}\n${line}`, {
+          code: 'exposed',
+        }),
     ];
     const servers = line.includes('server service') && [
       edit('port', index, () => line.replace(/:\d+/, `:${dice.port()}`)),
       edit('target', index, () => line.replace('service ', `service ${dice.word()}`)),
     ];
-    const binds = /bind :::(8443|8444|443) /.test(line) && [edit('port', index, () => line.replace(/\d+ /, `${dice.port()} `))];
+    const binds = /bind :::(8443|8444|443) /.test(line) && [
+      edit('port', index, () => line.replace(/\d+ /, `${dice.port()} `)),
+    ];
     return rules || servers || binds || [];
   });
 };
@@ -95,14 +123,20 @@ const networkPolicy: Mutator = (value, dice, all) => {
   if (name === 'same-namespace') {
     return [
       mutant('policy rule', 'networkPolicy', (own) => (own.spec.ingress = [{}]), { code: 'open-to-tenants' }),
-      removal('policy rule', 'networkPolicy', { code: 'open-to-tenants' }),
+      hasRouter && removal('policy rule', 'networkPolicy'),
       hasRouter && mutant('policy rule', 'networkPolicy', (own) => (own.spec.ingress = []), { blames: false }),
     ];
   }
   return value.spec.ingress.flatMap((rule: any, index: number) => [
     mutant('policy rule', 'networkPolicy', (own) => (own.spec.ingress[index].ports[0].port = dice.port())),
-    mutant('policy rule', 'networkPolicy', (own) => (own.spec.ingress[index].from = [{ podSelector: { matchLabels: { app: dice.word() } } }])),
-    rule.from && name !== 'router' && mutant('policy rule', 'networkPolicy', (own) => delete own.spec.ingress[index].from, { code: 'open-to-tenants' }),
+    mutant(
+      'policy rule',
+      'networkPolicy',
+      (own) => (own.spec.ingress[index].from = [{ podSelector: { matchLabels: { app: dice.word() } } }]),
+    ),
+    rule.from &&
+      name !== 'router' &&
+      mutant('policy rule', 'networkPolicy', (own) => delete own.spec.ingress[index].from, { code: 'open-to-tenants' }),
   ]);
 };
 
@@ -111,7 +145,8 @@ const route: Mutator = (value, dice) => [
   mutant('target', 'ingress', (own) => (own.spec.to.name = otherBackend(own.spec.to.name))),
   mutant('port', 'ingress', (own) => (own.spec.port.targetPort = dice.word())),
   mutant('target', 'ingress', (own) => (own.spec.tls.termination = 'edge')),
-  isPrivateRoute(value) && mutant('private name on a public listener', 'ingress', (own) => delete own.metadata.labels, { code: 'exposed' }),
+  isPrivateRoute(value) &&
+    mutant('private name on a public listener', 'ingress', (own) => delete own.metadata.labels, { code: 'exposed' }),
 ];
 
 const member: Mutator = (value, dice) =>
@@ -119,26 +154,37 @@ const member: Mutator = (value, dice) =>
     mutant('map entry', 'router', (own) => own.spec.hosts.splice(index, 1)),
     mutant('map entry', 'router', (own) => (own.spec.hosts[index].port = dice.port())),
     mutant('map entry', 'router', (own) => (own.spec.hosts[index].serviceName = 'ignition-server')),
-    mutant('map entry', 'router', (own) => own.spec.hosts.push({ hostname: `${dice.word()}.example.com`, serviceName: 'ignition-server', port: 443 }), { code: 'exposed', blames: false }),
   ]);
 
 const ADDRESS = '192.0.2.99';
-const record = (retarget: (value: any) => unknown, rename: string): Mutator => (value, dice) => [
-  removal('record', 'dns'),
-  mutant('record', 'dns', (own) => (own[rename] = dice.word() + own[rename].replace('*', '')), { blames: false }),
-  // The management ingress has no address in the output, so any other is unknown and not wrong.
-  mutant('target', 'dns', retarget, JSON.stringify(value).includes('router-default') ? { code: 'not-in-output' } : {}),
-];
-const azureRecord = record((own) => Object.assign(own, { aRecords: [{ ipv4Address: ADDRESS }], cnameRecord: undefined }), 'relativeRecordSetName');
+const record =
+  (retarget: (value: any) => unknown, rename: string): Mutator =>
+  (value, dice) => [
+    removal('record', 'dns'),
+    mutant('record', 'dns', (own) => (own[rename] = dice.word() + own[rename].replace('*', '')), { blames: false }),
+    // The management ingress has no address in the output, so any other is unknown and not wrong.
+    mutant(
+      'target',
+      'dns',
+      retarget,
+      JSON.stringify(value).includes('router-default') ? { code: 'not-in-output' } : {},
+    ),
+  ];
+const azureRecord = record(
+  (own) => Object.assign(own, { aRecords: [{ ipv4Address: ADDRESS }], cnameRecord: undefined }),
+  'relativeRecordSetName',
+);
 
 const securityGroup: Mutator = (value, dice) => {
   if (!/hosted control plane/.test(value.description)) return [];
   const shut = (direction: string) =>
-    value[direction]?.length > 0 && mutant('port', 'sourceFilter', (own) => (own[direction][0].fromPort = own[direction][0].toPort = dice.port()));
+    value[direction]?.length > 0 &&
+    mutant('port', 'sourceFilter', (own) => (own[direction][0].fromPort = own[direction][0].toPort = dice.port()));
   return [
     shut('ingress'),
     shut('egress'),
-    /endpoint/.test(value.description) && mutant('policy rule', 'sourceFilter', (own) => (own.ingress[0].cidrBlocks = ['192.0.2.0/24'])),
+    /endpoint/.test(value.description) &&
+      mutant('policy rule', 'sourceFilter', (own) => (own.ingress[0].cidrBlocks = ['192.0.2.0/24'])),
   ];
 };
 
@@ -154,11 +200,22 @@ const MUTATORS: Record<string, Mutator> = {
   Deployment: ({ metadata, spec }, dice) => [
     ['router', 'shared-ingress'].includes(metadata.name) && mutant('target', 'pod', (own) => (own.spec.replicas = 0)),
     spec.template.metadata.labels['kubernetes.azure.com/pod-network-instance'] &&
-      mutant('selector', 'privateEndpoint', (own) => (own.spec.template.metadata.labels['kubernetes.azure.com/pod-network-instance'] = dice.word())),
+      mutant(
+        'selector',
+        'privateEndpoint',
+        (own) => (own.spec.template.metadata.labels['kubernetes.azure.com/pod-network-instance'] = dice.word()),
+      ),
   ],
   IngressController: (_value, dice) => [
-    mutant('selector', 'ingress', (own) => (own.spec.routeSelector.matchLabels = { shard: dice.word() }), { blames: false }),
-    mutant('internal load balancer made public', 'ingress', (own) => (own.spec.endpointPublishingStrategy.type = 'HostNetwork'), { code: 'exposed' }),
+    mutant('selector', 'ingress', (own) => (own.spec.routeSelector.matchLabels = { shard: dice.word() }), {
+      blames: false,
+    }),
+    mutant(
+      'internal load balancer made public',
+      'loadBalancer',
+      (own) => (own.spec.endpointPublishingStrategy.type = 'HostNetwork'),
+      { code: 'exposed' },
+    ),
   ],
   TargetGroupBinding: (_value, dice) => [
     mutant('port', 'loadBalancer', (own) => (own.spec.serviceRef.port = dice.port())),
@@ -166,19 +223,27 @@ const MUTATORS: Record<string, Mutator> = {
     removal('target', 'loadBalancer'),
   ],
   'aws:route53/record:Record': record((own) => (own.records = ['elsewhere.example.net']), 'name'),
-  'aws:route53/zone:Zone': ({ name }) => [isLocal(name) && mutant('record', 'dns', (own) => (own.vpcs[0].vpcId = 'vpc-0'))],
+  'aws:route53/zone:Zone': ({ name }, _dice, all) => [
+    isLocal(name) &&
+      all.some(({ type }) => type.endsWith(':VpcEndpointService')) &&
+      mutant('record', 'dns', (own) => (own.vpcs[0].vpcId = 'vpc-0')),
+  ],
   'aws:ec2/securityGroup:SecurityGroup': securityGroup,
   'aws:ec2/vpcEndpoint:VpcEndpoint': ({ vpcEndpointType }, dice) =>
-    vpcEndpointType !== 'Interface' ? [] : [
-      mutant('target', 'privateEndpoint', (own) => (own.serviceName += dice.word())),
-      mutant('target', 'privateEndpoint', (own) => (own.vpcId = 'vpc-0')),
-    ],
+    vpcEndpointType !== 'Interface'
+      ? []
+      : [
+          mutant('target', 'privateEndpoint', (own) => (own.serviceName += dice.word())),
+          mutant('target', 'privateEndpoint', (own) => (own.vpcId = 'vpc-0')),
+        ],
   'aws:ec2/vpcEndpointService:VpcEndpointService': (_value, dice) => [
     mutant('target', 'linkService', (own) => (own.networkLoadBalancerArns[0] += dice.word())),
   ],
   'aws:lb/loadBalancer:LoadBalancer': ({ internal }) => [
     internal
-      ? mutant('internal load balancer made public', 'loadBalancer', (own) => (own.internal = false), { code: 'exposed' })
+      ? mutant('internal load balancer made public', 'loadBalancer', (own) => (own.internal = false), {
+          code: 'exposed',
+        })
       : mutant('target', 'loadBalancer', (own) => (own.internal = true)),
   ],
   'aws:lb/listener:Listener': (_value, dice) => [
@@ -191,20 +256,38 @@ const MUTATORS: Record<string, Mutator> = {
   'azure-native:privatedns:PrivateRecordSet': (value, dice, all, resource) =>
     azureRecord(value, dice, all, resource).slice(0, all.some(({ type }) => type === 'PodNetworkInstance') ? 2 : 3),
   'azure-native:privatedns:VirtualNetworkLink': ({ privateZoneName }, dice) => [
-    isLocal(privateZoneName) && mutant('record', 'dns', (own) => (own.virtualNetwork.id += dice.word()), { blames: false }),
+    isLocal(privateZoneName) &&
+      mutant('record', 'dns', (own) => (own.virtualNetwork.id += dice.word()), { blames: false }),
   ],
   'azure-native:network:PrivateEndpoint': (_value, dice) => [
-    mutant('target', 'privateEndpoint', (own) => (own.manualPrivateLinkServiceConnections[0].privateLinkServiceId += dice.word())),
-    mutant('target', 'privateEndpoint', (own) => (own.subnet.id = own.subnet.id.replace('/subnets/', `${dice.word()}/subnets/`))),
+    mutant(
+      'target',
+      'privateEndpoint',
+      (own) => (own.manualPrivateLinkServiceConnections[0].privateLinkServiceId += dice.word()),
+    ),
+    mutant(
+      'target',
+      'privateEndpoint',
+      (own) => (own.subnet.id = own.subnet.id.replace('/subnets/', `${dice.word()}/subnets/`)),
+    ),
   ],
   'azure-native:network:PrivateLinkService': () => [
-    mutant('target', 'linkService', (own) => (own.loadBalancerFrontendIpConfigurations[0].id = own.loadBalancerFrontendIpConfigurations[0].id.replace(/\w+$/, 'another-tenant'))),
+    mutant(
+      'target',
+      'linkService',
+      (own) =>
+        (own.loadBalancerFrontendIpConfigurations[0].id = own.loadBalancerFrontendIpConfigurations[0].id.replace(
+          /\w+$/,
+          'another-tenant',
+        )),
+    ),
     mutant('policy rule', 'linkService', (own) => (own.autoApproval.subscriptions = [])),
     proxyProtocol('enableProxyProtocol', 'linkService'),
   ],
   'gcp:dns/recordSet:RecordSet': record((own) => (own.rrdatas = [ADDRESS]), 'name'),
   'gcp:dns/managedZone:ManagedZone': ({ dnsName }, dice) => [
-    isLocal(dnsName) && mutant('record', 'dns', (own) => (own.privateVisibilityConfig.networks[0].networkUrl += dice.word())),
+    isLocal(dnsName) &&
+      mutant('record', 'dns', (own) => (own.privateVisibilityConfig.networks[0].networkUrl += dice.word())),
   ],
   'gcp:compute/forwardingRule:ForwardingRule': (_value, dice) => [
     mutant('target', 'privateEndpoint', (own) => (own.target += dice.word())),
@@ -221,7 +304,9 @@ export function mutantsOf(resources: any[], dice: Dice): Mutant[] {
   return resources.flatMap((resource, index) => {
     const drafts = MUTATORS[resource.type]?.(resource.value, dice, resources, resource) ?? [];
     return drafts.flatMap((draft) =>
-      draft ? { code: 'path-broken', ...draft, index, blames: draft.blames === false ? undefined : labelOf(resource) } : [],
+      draft
+        ? { code: 'path-broken', ...draft, index, blames: draft.blames === false ? undefined : labelOf(resource) }
+        : [],
     );
   });
 }

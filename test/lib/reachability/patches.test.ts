@@ -11,14 +11,27 @@ const PRIVATE_LINK_UNSEEN = 'not-in-output privateEndpoint HostedCluster cluster
 
 const routed = (props = {}) => stack({ platform: { type: 'KubeVirt' }, publishing: DNS, ...props });
 const closed = () => stack({ platform: { type: 'GCP' } }, { podCIDRs: ['10.244.0.0/16'] });
-const object = (apiVersion: string, kind: string, name: string, spec: object) => ({ apiVersion, kind, metadata: { name, namespace: NAMESPACE }, spec });
+const object = (apiVersion: string, kind: string, name: string, spec: object) => ({
+  apiVersion,
+  kind,
+  metadata: { name, namespace: NAMESPACE },
+  spec,
+});
 const findings = (objects: any[], options = {}) => briefly(fromManifests(objects), options);
 const errors = (objects: any[]) => findings(objects).filter((each) => !/^(tenants-reach|not-in-output)/.test(each));
 
 function shared(props = {}): any[] {
   const app = new App();
-  const management = new ManagementCluster(app, 'management', { operator: OPERATOR, sharedIngress: { loadBalancer: { ip: '203.0.113.7' } } });
-  const all: any = { management, platform: { type: 'None' }, publishing: { ...DNS, routeVia: 'SharedIngress' }, ...props };
+  const management = new ManagementCluster(app, 'management', {
+    operator: OPERATOR,
+    sharedIngress: { loadBalancer: { ip: '203.0.113.7' } },
+  });
+  const all: any = {
+    management,
+    platform: { type: 'None' },
+    publishing: { ...DNS, routeVia: 'SharedIngress' },
+    ...props,
+  };
   return [...management.toJson(), ...new HostedClusterStack(app, 'prod', all).toJson()];
 }
 
@@ -28,40 +41,58 @@ function withConfig(edit: (config: string) => string, objects = routed()) {
   return objects;
 }
 
-const inFrontend = (line: string, objects?: any[]) => withConfig((config) => config.replace(/^frontend (public|private)\n/m, `$&  ${line}\n`), objects);
+const inFrontend = (line: string, objects?: any[]) =>
+  withConfig((config) => config.replace(/^frontend (public|private)\n/m, `$&  ${line}\n`), objects);
 
 describe("HAProxy's configuration", () => {
-  test.each(['tcp-request content lua.route', 'use_backend %[req.ssl_sni]', 'bind :9000 accept-proxy', 'tcp-request content reject if { dst_port 1 }', '.if defined(X)'])(
-    'is unknown with `%s`, and no path passes',
-    (line) => {
-      const { clusters } = verify(fromManifests(inFrontend(line)));
-      expect(new Set(findings(inFrontend(line)))).toEqual(new Set([`not-understood router ConfigMap ${NAMESPACE}/router`]));
-      expect(new Set(clusters[0].traces.map(({ outcome }) => outcome))).toEqual(new Set(['unknown']));
-      expect(verify(fromManifests(inFrontend(line)), { allowUnknown: true }).findings[0].severity).toBe('warning');
-    },
-  );
+  test.each([
+    'tcp-request content lua.route',
+    'use_backend %[req.ssl_sni]',
+    'bind :9000 accept-proxy',
+    'tcp-request content reject if { dst_port 1 }',
+    '.if defined(X)',
+  ])('is unknown with `%s`, and no path passes', (line) => {
+    const { clusters } = verify(fromManifests(inFrontend(line)));
+    expect(new Set(findings(inFrontend(line)))).toEqual(
+      new Set([`not-understood router ConfigMap ${NAMESPACE}/router`]),
+    );
+    expect(new Set(clusters[0].traces.map(({ outcome }) => outcome))).toEqual(new Set(['unknown']));
+    expect(verify(fromManifests(inFrontend(line)), { allowUnknown: true }).findings[0].severity).toBe('warning');
+  });
 
   test('may be tuned, and may use named ACLs', () => {
-    const named = (config: string) => config.replace(/use_backend (\S+) if \{ var\(txn.host\) -m str (api\S+) \}/, 'acl api req.ssl_sni -i $2\n  use_backend $1 if api # mine');
+    const named = (config: string) =>
+      config.replace(
+        /use_backend (\S+) if \{ var\(txn.host\) -m str (api\S+) \}/,
+        'acl api req.ssl_sni -i $2\n  use_backend $1 if api # mine',
+      );
     expect(findings(inFrontend('timeout client 1h', withConfig(named)))).toEqual([]);
   });
 
   test.each([
-    ['it does not wait for the ClientHello', (config: string) => config.replace(/.*inspect-delay.*/, ''), 'router ConfigMap'],
+    [
+      'it does not wait for the ClientHello',
+      (config: string) => config.replace(/.*inspect-delay.*/, ''),
+      'router ConfigMap',
+    ],
     ['it is in mode http', (config: string) => config.replace('mode tcp', 'mode http'), 'router ConfigMap'],
     ['a backend is missing', (config: string) => config.replace(/^backend ignition/m, 'backend x'), 'router ConfigMap'],
-    ['nothing answers its probe', (config: string) => config.replace(/monitor-uri .*/, 'monitor-uri /x'), 'pod Deployment'],
+    [
+      'nothing answers its probe',
+      (config: string) => config.replace(/monitor-uri .*/, 'monitor-uri /x'),
+      'pod Deployment',
+    ],
   ])('breaks when %s', (_why, edit, place) => {
     expect(new Set(findings(withConfig(edit)))).toEqual(new Set([`path-broken ${place} ${NAMESPACE}/router`]));
   });
 
-  test.each(['default_backend ignition-server_443', 'use_backend ignition-server_443 if { req.ssl_sni -m end .secret.example }'])(
-    'exposes a private service with `%s`, although no record leads there',
-    (line) => {
-      const objects = stack({ platform: { type: 'AWS', endpointAccess: 'PublicAndPrivate' }, publishing: DNS });
-      expect(errors(inFrontend(line, objects))).toEqual([`exposed router ConfigMap ${NAMESPACE}/router`]);
-    },
-  );
+  test.each([
+    'default_backend ignition-server_443',
+    'use_backend ignition-server_443 if { req.ssl_sni -m end .secret.example }',
+  ])('exposes a private service with `%s`, although no record leads there', (line) => {
+    const objects = stack({ platform: { type: 'AWS', endpointAccess: 'PublicAndPrivate' }, publishing: DNS });
+    expect(errors(inFrontend(line, objects))).toEqual([`exposed router ConfigMap ${NAMESPACE}/router`]);
+  });
 });
 
 describe('what a user adds', () => {
@@ -70,22 +101,31 @@ describe('what a user adds', () => {
     ['NodePort', 'etcd', 2379, 'node'],
   ])('a %s Service for %s exposes it, once a policy lets it in', (type, app, port, stage) => {
     const service = object('v1', 'Service', 'debug', { type, selector: { app }, ports: [{ port }] });
-    const policy = object('networking.k8s.io/v1', 'NetworkPolicy', 'debug', { podSelector: {}, ingress: [{ ports: [{ port }] }] });
+    const policy = object('networking.k8s.io/v1', 'NetworkPolicy', 'debug', {
+      podSelector: {},
+      ingress: [{ ports: [{ port }] }],
+    });
     expect(errors([...closed(), service])).toEqual([]);
     expect(errors([...closed(), service, policy])).toContain(`exposed ${stage} Service ${NAMESPACE}/debug`);
   });
 
   test("another cloud's annotation makes no load balancer internal", () => {
     const objects = closed();
-    find(objects, 'Service', 'private-router').metadata.annotations = { 'service.beta.kubernetes.io/azure-load-balancer-internal': 'true' };
+    find(objects, 'Service', 'private-router').metadata.annotations = {
+      'service.beta.kubernetes.io/azure-load-balancer-internal': 'true',
+    };
     expect(errors(objects)).toContain(`exposed loadBalancer Service ${NAMESPACE}/private-router`);
   });
 
   test('an egress policy must leave the router its backends and DNS', () => {
-    const withEgress = (...egress: object[]) => [...routed(), object('networking.k8s.io/v1', 'NetworkPolicy', 'egress', { podSelector: {}, policyTypes: ['Egress'], egress })];
+    const withEgress = (...egress: object[]) => [
+      ...routed(),
+      object('networking.k8s.io/v1', 'NetworkPolicy', 'egress', { podSelector: {}, policyTypes: ['Egress'], egress }),
+    ];
     const [pods, dns] = [{ to: [{ podSelector: {} }] }, { ports: [{ port: 53, protocol: 'UDP' }] }];
     expect(errors(withEgress(pods, dns))).toEqual([]);
-    for (const rule of [pods, dns]) expect(errors(withEgress(rule))).toContain(`path-broken networkPolicy NetworkPolicy ${NAMESPACE}/egress`);
+    for (const rule of [pods, dns])
+      expect(errors(withEgress(rule))).toContain(`path-broken networkPolicy NetworkPolicy ${NAMESPACE}/egress`);
   });
 
   test.each([
@@ -99,7 +139,12 @@ describe('what a user adds', () => {
   });
 
   test('an unrelated application is no concern', () => {
-    const elsewhere = (kind: string, spec: object) => ({ apiVersion: 'v1', kind, metadata: { name: 'web', namespace: 'web' }, spec });
+    const elsewhere = (kind: string, spec: object) => ({
+      apiVersion: 'v1',
+      kind,
+      metadata: { name: 'web', namespace: 'web' },
+      spec,
+    });
     const web = [
       elsewhere('Service', { type: 'LoadBalancer', selector: { app: 'web' }, ports: [{ port: 80 }] }),
       elsewhere('Deployment', { template: { metadata: { labels: { app: 'web' } }, spec: { containers: [{}] } } }),
@@ -110,7 +155,10 @@ describe('what a user adds', () => {
 
 describe('another tenant', () => {
   test('reaches the private listener, with a warning, unless podCIDRs are set', () => {
-    expect(findings(stack({ platform: { type: 'GCP' } }))).toEqual([PRIVATE_LINK_UNSEEN, `tenants-reach-listener networkPolicy NetworkPolicy ${NAMESPACE}/router`]);
+    expect(findings(stack({ platform: { type: 'GCP' } }))).toEqual([
+      PRIVATE_LINK_UNSEEN,
+      `tenants-reach-listener networkPolicy NetworkPolicy ${NAMESPACE}/router`,
+    ]);
     expect(findings(closed())).toEqual([PRIVATE_LINK_UNSEEN]);
     const tenant = verify(fromManifests(closed())).clusters[0].traces.filter(({ from }) => from === 'otherTenant');
     expect(tenant.map(({ outcome }) => outcome)).toEqual(['closed', 'closed', 'closed', 'closed']);
@@ -118,17 +166,35 @@ describe('another tenant', () => {
 
   test('can give its pods any label', () => {
     const objects = routed();
-    find(objects, 'NetworkPolicy', 'same-namespace').spec.ingress[0].from = [{ namespaceSelector: {}, podSelector: { matchLabels: { app: 'private-router' } } }];
+    find(objects, 'NetworkPolicy', 'same-namespace').spec.ingress[0].from = [
+      { namespaceSelector: {}, podSelector: { matchLabels: { app: 'private-router' } } },
+    ];
     expect(errors(objects)).toEqual([`open-to-tenants networkPolicy NetworkPolicy ${NAMESPACE}/same-namespace`]);
   });
 });
 
 describe('allowedCIDRBlocks', () => {
-  const onIngress = () => stack({ platform: { type: 'Agent', agentNamespace: 'agents' }, publishing: DNS, ...ALLOWED }, { ingress: INGRESS });
+  const onIngress = () =>
+    stack({ platform: { type: 'Agent', agentNamespace: 'agents' }, publishing: DNS, ...ALLOWED }, { ingress: INGRESS });
   const filters: [string, () => any[], (objects: any[], blocks: string[]) => unknown][] = [
-    [`Service ${NAMESPACE}/router`, () => routed(ALLOWED), (all, blocks) => (find(all, 'Service', 'router').spec.loadBalancerSourceRanges = blocks)],
-    [`Route ${NAMESPACE}/oauth`, onIngress, (all, blocks) => (find(all, 'Route', 'oauth').metadata.annotations = { 'haproxy.router.openshift.io/ip_allowlist': blocks.join(' ') })],
-    [`SharedIngressMember ${NAMESPACE}/prod`, () => shared(ALLOWED), (all, blocks) => (find(all, 'SharedIngressMember').spec.allowedCIDRBlocks = blocks)],
+    [
+      `Service ${NAMESPACE}/router`,
+      () => routed(ALLOWED),
+      (all, blocks) => (find(all, 'Service', 'router').spec.loadBalancerSourceRanges = blocks),
+    ],
+    [
+      `Route ${NAMESPACE}/oauth`,
+      onIngress,
+      (all, blocks) =>
+        (find(all, 'Route', 'oauth').metadata.annotations = {
+          'haproxy.router.openshift.io/ip_allowlist': blocks.join(' '),
+        }),
+    ],
+    [
+      `SharedIngressMember ${NAMESPACE}/prod`,
+      () => shared(ALLOWED),
+      (all, blocks) => (find(all, 'SharedIngressMember').spec.allowedCIDRBlocks = blocks),
+    ],
   ];
 
   test.each(filters)('%s must admit exactly those', (resource, synthesize, set) => {
@@ -137,7 +203,9 @@ describe('allowedCIDRBlocks', () => {
     expect(errors(objects)).toEqual([]);
     expect(after('192.0.2.0/26', '192.0.2.64/26', '198.51.100.7/32')).toEqual([]);
     expect(after('192.0.2.0/27', '192.0.2.64/26', '198.51.100.7/32')).toEqual([`path-broken sourceFilter ${resource}`]);
-    expect(after('192.0.2.0/25', '198.51.100.7/32', '203.0.113.9/32')).toEqual([`allow-list-not-enforced sourceFilter ${resource}`]);
+    expect(after('192.0.2.0/25', '198.51.100.7/32', '203.0.113.9/32')).toEqual([
+      `allow-list-not-enforced sourceFilter ${resource}`,
+    ]);
     expect(after()).toEqual([`allow-list-not-enforced sourceFilter ${resource}`]);
   });
 
@@ -155,27 +223,48 @@ describe('allowedCIDRBlocks', () => {
 });
 
 describe("an organization's rules", () => {
-  const broken = (objects: any[], rules: object) => findings(objects, rules).filter((each) => !findings(objects).includes(each));
-  const allowing = (...allowedCIDRBlocks: string[]) => [clusterObject('Upstream', { networking: { apiServer: { allowedCIDRBlocks } } })];
+  const broken = (objects: any[], rules: object) =>
+    findings(objects, rules).filter((each) => !findings(objects).includes(each));
+  const allowing = (...allowedCIDRBlocks: string[]) => [
+    clusterObject('Upstream', { networking: { apiServer: { allowedCIDRBlocks } } }),
+  ];
 
   test.each([
     [{ privateOnly: true }, closed, routed],
     [{ highlyAvailable: true }, routed, () => routed({ controllerAvailabilityPolicy: 'SingleReplica' })],
-    [{ highlyAvailable: true }, routed, () => routed().map((each) => (each.kind === 'Deployment' ? { ...each, spec: { ...each.spec, replicas: 1 } } : each))],
+    [
+      { highlyAvailable: true },
+      routed,
+      () =>
+        routed().map((each) => (each.kind === 'Deployment' ? { ...each, spec: { ...each.spec, replicas: 1 } } : each)),
+    ],
     [{ requireAllowedCIDRBlocks: true }, closed, routed],
     [{ requireAllowedCIDRBlocks: true }, () => allowing('0.0.0.0/1'), () => allowing('128.0.0.0/1', '0.0.0.0/1')],
     [{ allowedReleases: '1.34.x || 4.20.x' }, () => [clusterObject('Upstream')], () => routed({ release: '1.33.4' })],
-    [{ allowedReleases: '1.34.x' }, routed, () => [...routed(), poolObject('BuiltIn', { release: { version: '1.33.4' } })]],
-    [{ allowedReleases: '*' }, routed, () => [clusterObject('Upstream', { release: { image: 'quay.io/release@sha256:00' } })]],
+    [
+      { allowedReleases: '1.34.x' },
+      routed,
+      () => [...routed(), poolObject('BuiltIn', { release: { version: '1.33.4' } })],
+    ],
+    [
+      { allowedReleases: '*' },
+      routed,
+      () => [clusterObject('Upstream', { release: { image: 'quay.io/release@sha256:00' } })],
+    ],
   ])('%j passes one cluster and fails another', (rules, good, bad) => {
     expect([broken(good(), rules).length, broken(bad(), rules).length]).toEqual([0, 1]);
   });
 });
 
 test('any value anywhere gives a report, never a crash', () => {
-  const original = JSON.stringify([...shared().filter(({ kind }) => !/Role|Definition/.test(kind)), ...stack({ platform: { type: 'Azure', topology: 'Private' }, publishing: DNS }, { ingress: INGRESS }, 'other')]);
+  const original = JSON.stringify([
+    ...shared().filter(({ kind }) => !/Role|Definition/.test(kind)),
+    ...stack({ platform: { type: 'Azure', topology: 'Private' }, publishing: DNS }, { ingress: INGRESS }, 'other'),
+  ]);
   const slotsIn = (value: any): [any, string][] =>
-    typeof value === 'object' && value ? Object.keys(value).flatMap((key) => [[value, key] as [any, string], ...slotsIn(value[key])]) : [];
+    typeof value === 'object' && value
+      ? Object.keys(value).flatMap((key) => [[value, key] as [any, string], ...slotsIn(value[key])])
+      : [];
   fc.assert(
     fc.property(fc.nat(), fc.jsonValue({ maxDepth: 1 }), (position, value) => {
       const objects = JSON.parse(original);

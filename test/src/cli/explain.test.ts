@@ -24,7 +24,9 @@ test.each([
 });
 
 test("the text names each billable resource in its cloud's words", async () => {
-  expect((await hsc('explain', mode('gcp-private'))).out).toMatch(/Billable resources\n.*\n +Private Service Connect endpoint/);
+  expect((await hsc('explain', mode('gcp-private'))).out).toMatch(
+    /Billable resources\n.*\n +Private Service Connect endpoint/,
+  );
 });
 
 describe('diagrams', () => {
@@ -38,7 +40,8 @@ describe('diagrams', () => {
 
   test('an SVG holds every cluster, and says that the internet reaches no private one', async () => {
     const { out } = await hsc('explain', mode('gcp-private'), file(clusterObject('BuiltIn')), '--format', 'svg');
-    for (const text of ['<svg', 'clusters/prod: GCP', 'clusters/demo: KubeVirt', 'reaches nothing']) expect(out).toContain(text);
+    for (const text of ['<svg', 'clusters/prod: GCP', 'clusters/demo: KubeVirt', 'reaches nothing'])
+      expect(out).toContain(text);
   });
 });
 
@@ -46,13 +49,19 @@ describe('--against', () => {
   async function changes(old: string, next: string) {
     const { code, out, err } = await hsc('explain', next, '--against', old, '--format', 'json');
     if (!out) throw new Error(err);
-    const lines = JSON.parse(out).flatMap((cluster) => cluster.changes.map(({ kind, description }) => `${kind} ${description}`));
+    const lines = JSON.parse(out).flatMap((cluster) =>
+      cluster.changes.map(({ kind, description }) => `${kind} ${description}`),
+    );
     return { code, lines };
   }
-  const allowing = (...allowedCIDRBlocks: string[]) => file(clusterObject('BuiltIn', { networking: { apiServer: { allowedCIDRBlocks } } }));
+  const allowing = (...allowedCIDRBlocks: string[]) =>
+    file(clusterObject('BuiltIn', { networking: { apiServer: { allowedCIDRBlocks } } }));
 
   test('says so when nothing changes', async () => {
-    expect(await hsc('explain', allowing(), '--against', allowing())).toMatchObject({ code: 0, out: 'clusters/demo: Public\n  No path changes.\n' });
+    expect(await hsc('explain', allowing(), '--against', allowing())).toMatchObject({
+      code: 0,
+      out: 'clusters/demo: Public\n  No path changes.\n',
+    });
   });
 
   test('shows what a change of access opens, closes, moves and costs', async () => {
@@ -81,11 +90,17 @@ describe('--against', () => {
 
   test('shows a cluster and a pool that go', async () => {
     const { lines } = await changes(file(clusterObject('BuiltIn'), poolObject('BuiltIn')), mode('gcp-private'));
-    expect(lines).toEqual(expect.arrayContaining(['adds the cluster', 'removes the cluster', 'removes the NodePool workers']));
+    expect(lines).toEqual(
+      expect.arrayContaining(['adds the cluster', 'removes the cluster', 'removes the NodePool workers']),
+    );
   });
 
   test.each([
-    ['BuiltIn', { networking: { serviceNetwork: [{ cidr: '10.96.0.0/16' }] } }, 'spec.networking.serviceNetwork cannot change'],
+    [
+      'BuiltIn',
+      { networking: { serviceNetwork: [{ cidr: '10.96.0.0/16' }] } },
+      'spec.networking.serviceNetwork cannot change',
+    ],
     ['BuiltIn', { controllerAvailabilityPolicy: 'SingleReplica' }, 'from "HighlyAvailable" to "SingleReplica"'],
     ['BuiltIn', { services: services(route('api.example.com')) }, 'the strategy of APIServer cannot change'],
     ['Upstream', { services: services(loadBalancer('api.example.com')) }, 'spec.services cannot change'],
@@ -95,11 +110,20 @@ describe('--against', () => {
   });
 
   test('passes an upgrade, and a default that is written out', async () => {
-    const next = { release: { image: openShiftReleaseImage('4.20.11') }, controllerAvailabilityPolicy: 'HighlyAvailable' };
-    expect(await changes(file(clusterObject('Upstream')), file(clusterObject('Upstream', next)))).toEqual({ code: 0, lines: [] });
+    const next = {
+      release: { image: openShiftReleaseImage('4.20.11') },
+      controllerAvailabilityPolicy: 'HighlyAvailable',
+    };
+    expect(await changes(file(clusterObject('Upstream')), file(clusterObject('Upstream', next)))).toEqual({
+      code: 0,
+      lines: [],
+    });
   });
 
   test('has no diagram', async () => {
-    expect(await hsc('explain', allowing(), '--against', allowing(), '--format', 'svg')).toMatchObject({ code: 2, out: '' });
+    expect(await hsc('explain', allowing(), '--against', allowing(), '--format', 'svg')).toMatchObject({
+      code: 2,
+      out: '',
+    });
   });
 });

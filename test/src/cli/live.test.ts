@@ -31,26 +31,38 @@ const kubeconfigFor = (port: number) =>
   });
 
 async function backend({ hosts = ['127.0.0.1'], signer = authority, status = 200, issuedAt = Date.now() } = {}) {
-  const pair = await issueCertificate(signer, { commonName: 'server', usages: ['server'], hosts, lifetimeMs: 3_600_000 }, issuedAt);
+  const pair = await issueCertificate(
+    signer,
+    { commonName: 'server', usages: ['server'], hosts, lifetimeMs: 3_600_000 },
+    issuedAt,
+  );
   return listen(createHttpsServer(pair, (_request, response) => response.writeHead(status).end()));
 }
 
 const condition = (type: string, status: string, message = '') => ({ type, status, reason: 'Reason', message });
 const withStatus = (object: any, status: object) => ({ ...object, status });
-const AVAILABLE = { conditions: [condition('Available', 'True'), condition('Degraded', 'False'), condition('Progressing', 'False')] };
+const AVAILABLE = {
+  conditions: [condition('Available', 'True'), condition('Degraded', 'False'), condition('Progressing', 'False')],
+};
 
 function serve(operator: any, port: number, status: object = AVAILABLE) {
   const strategy = nodePort(undefined, '127.0.0.1');
   served = {
-    hostedclusters: [withStatus(clusterObject(operator, { services: services(strategy, strategy, strategy, strategy) }), status)],
+    hostedclusters: [
+      withStatus(clusterObject(operator, { services: services(strategy, strategy, strategy, strategy) }), status),
+    ],
     services: SERVICES.map((name) => ({ metadata: { name }, spec: { type: 'NodePort', ports: [{ nodePort: port }] } })),
-    endpointslices: SERVICES.map((name) => ({ metadata: { name, labels: { 'kubernetes.io/service-name': name } }, endpoints: [{ addresses: ['10.0.0.1'] }] })),
+    endpointslices: SERVICES.map((name) => ({
+      metadata: { name, labels: { 'kubernetes.io/service-name': name } },
+      endpoints: [{ addresses: ['10.0.0.1'] }],
+    })),
     configmaps: [{ metadata: { name: 'root-ca' }, data: { 'ca.crt': authority.cert } }],
   };
 }
 
 const live = (...args: string[]) => hsc(...args, '--kubeconfig', kubeconfig);
-const causeOf = async (...flags: string[]) => JSON.parse((await live('doctor', 'demo', '--format', 'json', ...flags)).out).cause;
+const causeOf = async (...flags: string[]) =>
+  JSON.parse((await live('doctor', 'demo', '--format', 'json', ...flags)).out).cause;
 
 beforeAll(async () => {
   authority = await createAuthority('root');
@@ -68,11 +80,19 @@ afterAll(() => servers.forEach((server) => server.close()));
 describe('hsc doctor', () => {
   test.each(['BuiltIn', 'Upstream'])('passes a healthy cluster of the %s operator', async (operator) => {
     serve(operator, await backend());
-    expect(await live('doctor', 'demo')).toMatchObject({ code: 0, out: expect.stringMatching(/\/readyz answers 200[^]*Healthy\.\n$/) });
+    expect(await live('doctor', 'demo')).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/\/readyz answers 200[^]*Healthy\.\n$/),
+    });
   });
 
   test.each([
-    ['another name', () => backend({ hosts: ['other.example.com'] }), 'tls', 'is for other.example.com, not for 127.0.0.1'],
+    [
+      'another name',
+      () => backend({ hosts: ['other.example.com'] }),
+      'tls',
+      'is for other.example.com, not for 127.0.0.1',
+    ],
     ['another CA', async () => backend({ signer: await createAuthority('stranger') }), 'tls', 'but from stranger'],
     ['an expired certificate', () => backend({ issuedAt: Date.now() - 7_200_000 }), 'tls', 'expired on'],
     ['a server that hangs up', () => listen(createTcpServer((socket) => socket.destroy())), 'tls', 'handshake'],
@@ -84,7 +104,10 @@ describe('hsc doctor', () => {
 
   test('gives up on a server that stays silent', async () => {
     serve('BuiltIn', await listen(createTcpServer((socket) => socket.on('error', () => {}).resume())));
-    expect(await causeOf('--timeout', '2')).toMatchObject({ hop: 'tls', detail: expect.stringContaining('no answer in 2 s') });
+    expect(await causeOf('--timeout', '2')).toMatchObject({
+      hop: 'tls',
+      detail: expect.stringContaining('no answer in 2 s'),
+    });
   });
 
   test('names a closed port', async () => {
@@ -94,7 +117,12 @@ describe('hsc doctor', () => {
   });
 
   test('puts an invalid configuration before the hops that follow from it', async () => {
-    serve('Upstream', 1, { conditions: [condition('Available', 'False'), condition('ValidConfiguration', 'False', 'cluster does not support Routes')] });
+    serve('Upstream', 1, {
+      conditions: [
+        condition('Available', 'False'),
+        condition('ValidConfiguration', 'False', 'cluster does not support Routes'),
+      ],
+    });
     served.services = [];
     expect(await causeOf()).toMatchObject({ hop: 'conditions', cure: expect.stringContaining('not OpenShift') });
   });
@@ -104,34 +132,58 @@ describe('hsc doctor', () => {
     served.hostedclusters = [withStatus(clusterObject('Upstream', { services: services(loadBalancer()) }), AVAILABLE)];
     served.routes = [{ metadata: { name: 'oauth' }, spec: { host: 'oauth.example.com' } }];
     const { endpoints } = JSON.parse((await live('doctor', 'demo', '--format', 'json')).out);
-    expect(endpoints[1]).toMatchObject({ address: 'oauth.example.com:443', checks: [{ hop: 'route', result: 'broken' }] });
+    expect(endpoints[1]).toMatchObject({
+      address: 'oauth.example.com:443',
+      checks: [{ hop: 'route', result: 'broken' }],
+    });
   });
 
   test('does not call a cluster healthy when it may not look', async () => {
     serve('BuiltIn', 1);
     Object.assign(served, { services: 403, endpointslices: 403 });
     const { code, out } = await live('doctor', 'demo');
-    expect([code, out]).toEqual([0, expect.stringMatching(/you may not list services[^]*4 of 4 endpoints could not be probed/)]);
+    expect([code, out]).toEqual([
+      0,
+      expect.stringMatching(/you may not list services[^]*4 of 4 endpoints could not be probed/),
+    ]);
   });
 
   test('suggests a name', async () => {
     serve('BuiltIn', 1);
-    expect(await live('doctor', 'demoo')).toMatchObject({ code: 1, err: expect.stringContaining('did you mean demo?') });
+    expect(await live('doctor', 'demoo')).toMatchObject({
+      code: 1,
+      err: expect.stringContaining('did you mean demo?'),
+    });
   });
 });
 
 describe('hsc status', () => {
   test("lists both operators' clusters, with their nodes and failing conditions", async () => {
-    const history = [{ version: '1.34.3', state: 'Partial' }, { version: '1.33.4', state: 'Completed' }];
-    const degraded = { conditions: [condition('Available', 'True'), condition('Degraded', 'True', 'etcd has\n1 of 3\u001b')] };
+    const history = [
+      { version: '1.34.3', state: 'Partial' },
+      { version: '1.33.4', state: 'Completed' },
+    ];
+    const degraded = {
+      conditions: [condition('Available', 'True'), condition('Degraded', 'True', 'etcd has\n1 of 3\u001b')],
+    };
     served = {
       hostedclusters: [
-        withStatus(clusterObject('BuiltIn', { release: { version: '1.34.3' } }), { ...AVAILABLE, version: { history } }),
+        withStatus(clusterObject('BuiltIn', { release: { version: '1.34.3' } }), {
+          ...AVAILABLE,
+          version: { history },
+        }),
         withStatus(clusterObject('Upstream', {}, { name: 'classic' }), degraded),
       ],
       nodepools: [
-        withStatus(poolObject('BuiltIn', { replicas: 3 }), { replicas: 3, readyReplicas: 2, conditions: [condition('Ready', 'False', 'one is down')] }),
-        withStatus(poolObject('Upstream', { clusterName: 'classic', replicas: 2 }), { replicas: 2, conditions: [condition('AutoscalingEnabled', 'False')] }),
+        withStatus(poolObject('BuiltIn', { replicas: 3 }), {
+          replicas: 3,
+          readyReplicas: 2,
+          conditions: [condition('Ready', 'False', 'one is down')],
+        }),
+        withStatus(poolObject('Upstream', { clusterName: 'classic', replicas: 2 }), {
+          replicas: 2,
+          conditions: [condition('AutoscalingEnabled', 'False')],
+        }),
       ],
     };
     const { code, out } = await live('status');

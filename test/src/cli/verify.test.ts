@@ -48,7 +48,10 @@ test.each([
   ['an edge that the upstream operator builds', () => [clusterObject('Upstream')]],
   ['a declaration that was not synthesized', () => [clusterObject('BuiltIn')]],
 ])('%s is never called verified, and fails with --strict', async (_what, objects) => {
-  expect(await hsc('verify', file(...objects()))).toMatchObject({ code: 0, out: expect.stringMatching(/Not proven: .*unknown\n$/) });
+  expect(await hsc('verify', file(...objects()))).toMatchObject({
+    code: 0,
+    out: expect.stringMatching(/Not proven: .*unknown\n$/),
+  });
   expect(await hsc('verify', file(...objects()), '--strict')).toMatchObject({ code: 1 });
 });
 
@@ -57,7 +60,10 @@ test.each([
   ['--require-allowed-cidr-blocks', 'allowed-cidr-blocks-required'],
   ['--allowed-releases=1.33.x', 'allowed-releases'],
 ])('%s is a rule', async (flag, rule) => {
-  expect(await hsc('verify', file(...open()), flag)).toMatchObject({ code: 1, out: expect.stringContaining(`[${rule}]`) });
+  expect(await hsc('verify', file(...open()), flag)).toMatchObject({
+    code: 1,
+    out: expect.stringContaining(`[${rule}]`),
+  });
 });
 
 test('reads the folder that hsc synth writes', async () => {
@@ -71,7 +77,10 @@ test('reads the folder that hsc synth writes', async () => {
 
 describe("Pulumi's files", () => {
   const states = () =>
-    open().map((inputs, index) => ({ urn: `urn:pulumi:dev::project::kubernetes:${inputs.apiVersion}:${inputs.kind}::${index}`, inputs }));
+    open().map((inputs, index) => ({
+      urn: `urn:pulumi:dev::project::kubernetes:${inputs.apiVersion}:${inputs.kind}::${index}`,
+      inputs,
+    }));
   const steps = (op: string) => states().map((newState) => ({ op, newState }));
 
   test('a stack export is read without the resources that await deletion, and no secret is shown', async () => {
