@@ -1,5 +1,5 @@
 import { ADDRESS_BITS, formatAddress, type IpRange, parseAddress } from '../api/addresses';
-import { type Client, Walk } from './walk';
+import { type Client, STRANGE_NAME, Walk } from './walk';
 
 function addressAt({ family }: IpRange, value: bigint): IpRange[] {
   const isValid = value >= 0n && value < 1n << BigInt(ADDRESS_BITS[family]);
@@ -33,9 +33,9 @@ export function fromEveryAddress(
   return walks;
 }
 
-/** Walks with no server name, with each of `names`, and with every name that any of those walks was compared to. */
+/** Walks with no server name, a strange one, each of `names`, and every name that any of those walks was compared to. */
 export function withEveryName(client: Client, names: Iterable<string>, connect: (walk: Walk) => void): Walk[] {
-  const pending = new Set([undefined, ...names]);
+  const pending = new Set([undefined, STRANGE_NAME, ...names]);
   const walks: Walk[] = [];
   for (const name of pending) {
     const more = Walk.every({ ...client, name }, connect);

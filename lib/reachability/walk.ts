@@ -57,6 +57,9 @@ export interface Client {
   readonly cluster?: Claim;
 }
 
+/** Stands for every server name that nothing in the output mentions. */
+export const STRANGE_NAME = 'any-name.invalid';
+
 class Stopped {
   constructor(readonly obstacle: Obstacle) {}
 }

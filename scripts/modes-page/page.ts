@@ -43,13 +43,13 @@ function section(mode: Mode, plan: PublishingPlan): string {
   ].join('\n\n');
 }
 
-const INTRODUCTION = `<!-- Written by \`npx tsx scripts/modes-page/main.ts\`. Change the code there, not this page. -->
+const INTRODUCTION = `<!-- Written by \`npm run generate\`. Change scripts/modes-page, not this page. -->
 
 # Publishing modes
 
 Each mode below has the smallest declaration that selects it, and the diagram that \`hsc explain --format mermaid\` draws
-for it. Solid arrows are public paths, dashed ones private. The first hop of a path lists what clients dial. The declarations are for the
-built-in operator; \`hsc explain --operator upstream\` shows how the upstream one differs.
+for it. Solid arrows are public paths, dashed ones private. The first hop of a path lists what clients dial.
+The declarations are for the built-in operator; \`hsc explain --operator upstream\` shows how the upstream one differs.
 
 The last three columns count what each cluster adds to the bill. \`hsc explain\` names those resources.
 

@@ -1,5 +1,5 @@
 import { ADDRESS_BITS, formatAddress, type IpRange, parseAddress, parseCidr } from '../../api/addresses';
-import { contains, type Walk } from '../walk';
+import { contains, STRANGE_NAME, type Walk } from '../walk';
 import { directivesOf, type Section } from './parse';
 
 /** A value that depends on an address which the client may choose. */
@@ -99,9 +99,10 @@ export class Expressions {
       return this.inRanges(sample, words);
     const matches = Object.hasOwn(STRING_MATCHES, method ?? '') && STRING_MATCHES[method ?? ''];
     if (!matches) this.around.unclear(`the way that ${expression} is matched`);
-    const patterns = words.map((word) => (ignoresCase ? word.toLowerCase() : word));
-    if (!HELLO_TYPE.test(expression)) for (const pattern of patterns) walk.namesSeen.add(pattern.toLowerCase());
-    return sample !== undefined && patterns.some((pattern) => matches(textOf(sample), pattern));
+    const folded = (text: string): string => (ignoresCase ? text.toLowerCase() : text);
+    const patterns = words.map(folded);
+    if (!HELLO_TYPE.test(expression)) for (const pattern of patterns) walk.namesSeen.add(pattern);
+    return sample !== undefined && patterns.some((pattern) => matches(folded(textOf(sample)), pattern));
   }
 
   private inRanges(address: IpRange, blocks: readonly string[]): boolean {
@@ -128,7 +129,7 @@ export class Expressions {
   private convert(sample: Sample, converter: string): Sample {
     const [name, ...args] = converter.replace(/\)$/, '').split(/[(,]/);
     const [first = '', second = '', third = ''] = args;
-    if (name === 'map_str' && this.around.walk.client.name === undefined) this.noteKeys(first);
+    if (name === 'map_str' && this.around.walk.client.name === STRANGE_NAME) this.noteKeys(first);
     if (sample === undefined || sample === ANYTHING) return sample;
     const text = textOf(sample);
     switch (name) {

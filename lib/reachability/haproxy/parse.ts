@@ -22,7 +22,7 @@ const OTHER_SECTIONS = ['userlist', 'peers', 'mailers', 'program', 'ring', 'cach
 /** Tuning and logging: no value of these sends a connection elsewhere. */
 const HARMLESS = new RegExp(
   `^(no )?(${[
-    'maxconn|fd-hard-limit|nbthread|strict-limits|master-worker|hard-stop-after|tune\\.\\S+|stats (socket|timeout)',
+    'maxconn|fd-hard-limit|nbthread|strict-limits|master-worker|hard-stop-after|tune\\.\\S+|stats (socket /\\S+|timeout)',
     'log|log-format|log-tag|description|retries|timeout|balance|backlog|fullconn|(cli|srv)tcpka-\\w+',
     'option (clitcpka|srvtcpka|tcpka|tcplog|httplog|dontlognull|dontlog-normal|log-health-checks|redispatch|splice-\\w+)',
     'parse-resolv-conf|hold|resolve_retries|accepted_payload_size',

@@ -88,7 +88,8 @@ describe("HAProxy's configuration", () => {
 
   test.each([
     'default_backend ignition-server_443',
-    'use_backend ignition-server_443 if { req.ssl_sni -m end .secret.example }',
+    'use_backend ignition-server_443 if { req.ssl_sni -m end .Secret.Example }',
+    'use_backend ignition-server_443 if { req.ssl_sni -m found } !{ req.ssl_sni -m end example.com .local }',
   ])('exposes a private service with `%s`, although no record leads there', (line) => {
     const objects = stack({ platform: { type: 'AWS', endpointAccess: 'PublicAndPrivate' }, publishing: DNS });
     expect(errors(inFrontend(line, objects))).toEqual([`exposed router ConfigMap ${NAMESPACE}/router`]);
