@@ -5,7 +5,7 @@ import { API_VERSIONS, SHARED_INGRESS_NAMESPACE } from '../api/group';
 import { componentImage } from '../api/releases';
 import { SERVICE_NAMES, type ServiceName } from '../api/services';
 import type { HostedClusterSpec, SharedIngressMemberSpec } from '../api/types.generated';
-import { BACKENDS } from '../publishing/backends';
+import { BACKENDS } from '../api/backends';
 import { EXTERNAL_DNS_ANNOTATION } from '../publishing/entry-points';
 import { endpointsOf } from '../publishing/plan';
 import type { EntryPointId, PlannedService, PublishingPlan } from '../publishing/plan-types';

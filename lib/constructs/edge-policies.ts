@@ -1,7 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { SHARED_INGRESS } from '../publishing/backends';
+import { SHARED_INGRESS } from '../api/backends';
 import type { PlannedService, PublishingPlan } from '../publishing/plan-types';
 import { addIngressPolicy, type IngressPolicyProps, type IngressRule } from './network-policy';
 

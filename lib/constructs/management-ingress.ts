@@ -1,6 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { LOCAL_DOMAIN, routeName } from '../publishing/hostnames';
+import { LOCAL_DOMAIN, routeName } from '../api/hostnames';
 import { endpointsOf } from '../publishing/plan';
 import type { Endpoint, PublishingPlan } from '../publishing/plan-types';
 import { addService, serviceOwned } from './service';

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { parseCidr } from '../api/addresses';
 import { ipAddress, stringMap } from '../api/fields';
 import { allowedCIDRBlocks } from '../api/networking';
-import type { Backend } from '../publishing/backends';
+import type { Backend } from '../api/backends';
 import type { PlannedLoadBalancer } from '../publishing/plan-types';
 
 /** A load balancer that a Service creates. */

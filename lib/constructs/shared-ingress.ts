@@ -6,7 +6,7 @@ import { SHARED_INGRESS_NAMESPACE } from '../api/group';
 import { allowedCIDRBlocks } from '../api/networking';
 import { MAP_FILES, MAP_FOLDER, sharedIngressConfig } from '../haproxy/shared-ingress-config';
 import { buildSharedIngressMaps, mapFile, type SharedIngressMaps } from '../haproxy/shared-ingress-maps';
-import { SHARED_INGRESS } from '../publishing/backends';
+import { SHARED_INGRESS } from '../api/backends';
 import { checkProps, proxyOptions } from './check-props';
 import { addHaproxyWorkload, type ProxyOptions } from './haproxy-workload';
 import { addRestrictedNamespace } from './namespace';

@@ -3,7 +3,7 @@ import { valueFindings } from '../api/check-shape';
 import { formatPath } from '../api/problems';
 import { sharedIngressMemberSpec } from '../api/shared-ingress-member';
 import type { SharedIngressMemberSpec } from '../api/types.generated';
-import { isLocalHostname } from '../publishing/hostnames';
+import { isLocalHostname } from '../api/hostnames';
 
 export interface Member {
   readonly namespace: string;

@@ -14,7 +14,7 @@ import type {
   ServiceEntry,
   ServicePublishingStrategy,
 } from '../api/types.generated';
-import { derivedHostname, parentDomain } from './hostnames';
+import { derivedHostname, parentDomain } from '../api/hostnames';
 import { isRoutedPublicly, type Mode, modeOf, strategyOf } from './mode';
 import { isManagedAzure, traitsOf } from './platforms';
 

@@ -1,9 +1,9 @@
 import { httpsUrl, normalizeHost } from '../api/addresses';
 import type { ServiceName, StrategyType } from '../api/services';
 import type { ServicePublishingStrategy } from '../api/types.generated';
-import { BACKENDS, HTTPS_PORT } from './backends';
+import { BACKENDS, HTTPS_PORT } from '../api/backends';
 import { ENTRY_POINTS, loadBalancerPort } from './entry-points';
-import { defaultRouteHost, localHostname } from './hostnames';
+import { defaultRouteHost, localHostname } from '../api/hostnames';
 import { hostnameOf, isRoutedPublicly, type Mode } from './mode';
 import type { Endpoint, EntryPointId, PlannedService } from './plan-types';
 

@@ -1,8 +1,8 @@
 import { parseAddress, parseCidr } from '../api/addresses';
 import { hasPlaceholder } from '../api/placeholders';
 import type { PublishingAddresses } from '../api/types.generated';
-import { type Backend, BACKENDS, HTTPS_PORT, INGRESS_SHARD_NAMESPACE, ROUTER_LISTENERS } from './backends';
-import { shortenLabel } from './hostnames';
+import { type Backend, BACKENDS, HTTPS_PORT, INGRESS_SHARD_NAMESPACE, ROUTER_LISTENERS } from '../api/backends';
+import { shortenLabel } from '../api/hostnames';
 import type { Mode } from './mode';
 import type { EntryPoint, EntryPointId, Hop, PlannedLoadBalancer, PlannedRecord, Visibility } from './plan-types';
 

@@ -1,7 +1,7 @@
 import { DEFAULT_CLUSTER_NAMESPACE } from '../api/group';
 import type { FieldPath } from '../api/problems';
 import type { NodePoolObject } from '../api/types.generated';
-import { isLocalHostname } from './hostnames';
+import { isLocalHostname } from '../api/hostnames';
 import type { Mode } from './mode';
 import type { PublishingPlan } from './plan-types';
 import type { Report } from './report';

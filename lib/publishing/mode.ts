@@ -9,7 +9,7 @@ import type {
   ServicePublishingStrategy,
 } from '../api/types.generated';
 import { DEFAULT_CLUSTER_NAMESPACE } from '../api/group';
-import { controlPlaneNamespace } from './hostnames';
+import { controlPlaneNamespace } from '../api/hostnames';
 import type { EntryPointId } from './plan-types';
 import { isManagedAzure, type PlatformTraits, traitsOf } from './platforms';
 

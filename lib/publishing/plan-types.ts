@@ -1,7 +1,7 @@
 import type { OperatorType } from '../api/group';
 import type { ServiceName, StrategyType } from '../api/services';
 import type { EndpointAccess, PlatformType } from '../api/types.generated';
-import type { Backend } from './backends';
+import type { Backend } from '../api/backends';
 
 /** A cloud's way of carrying connections from the guest network to an internal load balancer. */
 export type PrivateLinkKind = 'awsPrivateLink' | 'azurePrivateLink' | 'gcpPrivateServiceConnect';

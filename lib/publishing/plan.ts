@@ -1,7 +1,7 @@
 import { SERVICE_NAMES, type ServiceName } from '../api/services';
 import { planService } from './endpoints';
 import { allowedBlocks, ingressShardName, planEntryPoint } from './entry-points';
-import { privateZone } from './hostnames';
+import { privateZone } from '../api/hostnames';
 import { hasOAuthServer, type Mode, strategyOf } from './mode';
 import type {
   Audience,

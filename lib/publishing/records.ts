@@ -1,5 +1,5 @@
 import { addressOf, ENTRY_POINTS, loadBalancerOwner } from './entry-points';
-import { isLocalHostname, nameCovers, privateZone } from './hostnames';
+import { isLocalHostname, nameCovers, privateZone } from '../api/hostnames';
 import { hostnameOf, type Mode, strategyOf } from './mode';
 import type { Endpoint, PlannedRecord } from './plan-types';
 

@@ -1,5 +1,5 @@
 import { CLUSTER_NAMESPACE_LABEL, CLUSTER_NAME_LABEL } from '../../lib/api/group';
-import { controlPlaneNamespace } from '../../lib/publishing/hostnames';
+import { controlPlaneNamespace } from '../../lib/api/hostnames';
 import { keyOf, type HostedCluster, type KubeObject } from '../runtime';
 
 export function namespaceNameOf({ metadata }: HostedCluster): string {

@@ -1,8 +1,8 @@
 import { OPERATOR_NAMESPACES, SHARED_INGRESS_NAMESPACE } from '../../api/group';
 import { HOSTNAME } from '../../api/fields';
 import type { ServiceName } from '../../api/services';
-import { INGRESS_SHARD_NAMESPACE } from '../backends';
-import { isLocalHostname, localHostname, MAX_LABEL_LENGTH, nameCovers, privateZone } from '../hostnames';
+import { INGRESS_SHARD_NAMESPACE } from '../../api/backends';
+import { isLocalHostname, localHostname, MAX_LABEL_LENGTH, nameCovers, privateZone } from '../../api/hostnames';
 import { hostnameOf, isRoutedPublicly, strategyOf } from '../mode';
 import {
   type ClusterRule,

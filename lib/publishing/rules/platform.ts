@@ -1,7 +1,7 @@
 import { PLATFORM_KEYS } from '../../api/platforms';
 import type { PlatformType } from '../../api/types.generated';
 import { hostnameOf, strategyOf } from '../mode';
-import { parentDomain } from '../hostnames';
+import { parentDomain } from '../../api/hostnames';
 import { isManagedAzure } from '../platforms';
 import { type ClusterRule, type ClusterUnderCheck, type Finding, PLAN_INPUTS } from './rule';
 

@@ -1,5 +1,5 @@
 import { valueAt } from '../../api/json';
-import { ROUTER_LISTENERS } from '../../publishing/backends';
+import { ROUTER_LISTENERS } from '../../api/backends';
 import type { Manifest } from './chart-objects';
 
 const SKIP_AWAIT = 'pulumi.com/skipAwait';

@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { nameCovers } from '../../../lib/publishing/hostnames';
+import { nameCovers } from '../../../lib/api/hostnames';
 import { damageTo, hostsOf } from '../../pki';
 import { secretValue } from '../../runtime';
 import { API_SERVER, Waiting, importedName, type ControlPlane } from '../framework';

@@ -1,5 +1,5 @@
 import { httpsUrl } from '../../../lib/api/addresses';
-import { nameCovers } from '../../../lib/publishing/hostnames';
+import { nameCovers } from '../../../lib/api/hostnames';
 import type { Manifest } from '../../runtime';
 import { ADMIN_KUBECONFIG, API_SERVER, ROOT_CA, type Feature } from '../framework';
 import { IN_CLUSTER_NAMES, namedCertificates } from './named-certificates';

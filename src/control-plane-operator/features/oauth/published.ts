@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { httpsUrl } from '../../../../lib/api/addresses';
-import { nameCovers } from '../../../../lib/publishing/hostnames';
+import { nameCovers } from '../../../../lib/api/hostnames';
 import { secretValue } from '../../../runtime';
 import { importedName, type ControlPlane } from '../../framework';
 

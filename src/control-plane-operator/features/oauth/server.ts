@@ -1,5 +1,5 @@
 import type { IdentityProvider } from '../../../../lib/api/types.generated';
-import { BACKENDS } from '../../../../lib/publishing/backends';
+import { BACKENDS } from '../../../../lib/api/backends';
 import {
   HEALTH_PATH,
   type IdentityProviderSettings,
