@@ -82,16 +82,22 @@ export class Expressions {
     return tests.some(({ words }) => this.test(words.slice(2)));
   }
 
-  private test([expression = '', ...words]: readonly string[]): boolean {
-    const { walk } = this.around;
-    let method = SERVER_NAME.test(expression.replace(/,lower$/, '')) || HELLO_TYPE.test(expression) ? 'str' : undefined;
-    let ignoresCase = false;
+  /** Takes the flags off the front of a test's words. */
+  private takeFlags(expression: string, words: string[]): { method?: string; ignoresCase: boolean } {
+    const isText = SERVER_NAME.test(expression.replace(/,lower$/, '')) || HELLO_TYPE.test(expression);
+    const flags = { method: isText ? 'str' : undefined, ignoresCase: false };
     while (words[0]?.startsWith('-')) {
       const flag = words.shift();
-      if (flag === '-m') method = words.shift();
-      else if (flag === '-i') ignoresCase = true;
+      if (flag === '-m') flags.method = words.shift();
+      else if (flag === '-i') flags.ignoresCase = true;
       else this.around.unclear(`the flag ${flag}`);
     }
+    return flags;
+  }
+
+  private test([expression = '', ...words]: readonly string[]): boolean {
+    const { walk } = this.around;
+    const { method, ignoresCase } = this.takeFlags(expression, words);
     const sample = this.sample(expression);
     if (sample === ANYTHING) return walk.fork([true, false]) ?? true;
     if (method === 'found') return sample !== undefined;
