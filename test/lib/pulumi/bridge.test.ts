@@ -38,6 +38,16 @@ describe('AppliedChart', () => {
     expect(run.one('Widget').inputs.spec).toEqual({ size: 3, args: ['--plain', UNKNOWN] });
   });
 
+  test('sends a CRD as the API server stores it, so that a second update is empty', async () => {
+    const run = await runProgram(() => {
+      const chart = newChart();
+      const spec = { schema: { type: 'object', properties: { bare: { type: 'object', properties: {} } } } };
+      object(chart, 'CustomResourceDefinition', 'widgets.example.com', { spec }, 'apiextensions.k8s.io/v1');
+      new AppliedChart('app', { chart });
+    });
+    expect(run.manifests[0].spec.schema).toEqual({ type: 'object', properties: { bare: { type: 'object' } } });
+  });
+
   test('creates CRDs and namespaces first', async () => {
     const run = await runProgram(applySample);
     for (const later of ['Widget', 'ConfigMap', 'Secret']) {
