@@ -10,6 +10,10 @@ export interface Authority {
   next?: KeyPair;
   /** A certificate alone: its key is dropped when it stops signing. */
   previous?: string;
+  /** Each generation's certificate as its forerunner signed it, newest first. Sent along, they lead to an old root. */
+  bridges?: string;
+  /** The highest that was asked for, counting `next`. */
+  generation?: number;
 }
 
 /** Every certificate that peers must accept now, as PEM. Sorted, so that promoting `next` leaves it unchanged. */
@@ -22,12 +26,14 @@ export function trustBundle({ signer, next, previous }: Authority): string {
 }
 
 /** The entries of the Secret that stores a CA. */
-export function authorityToEntries({ signer, next, previous }: Authority): Record<string, string> {
+export function authorityToEntries({ signer, next, previous, bridges, generation }: Authority): Record<string, string> {
   return {
     'tls.crt': signer.cert,
     'tls.key': signer.key,
     ...(next && { 'next.crt': next.cert, 'next.key': next.key }),
     ...(previous && { 'previous.crt': previous }),
+    ...(bridges && { 'bridges.crt': bridges }),
+    ...(generation && { generation: `${generation}` }),
   };
 }
 
@@ -39,10 +45,14 @@ export function authorityFromEntries(entry: (key: string) => string | undefined)
     if (damage) throw new Error(`${prefix}.crt cannot sign, as ${damage}`);
     return found;
   };
-  const previous = entry('previous.crt');
-  if (previous !== undefined && !isAuthority(previous)) throw new Error('previous.crt is not a CA certificate');
+  const [previous, bridges] = ['previous.crt', 'bridges.crt'].map((key) => {
+    const cert = entry(key);
+    if (cert !== undefined && !isAuthority(cert)) throw new Error(`${key} is not a CA certificate`);
+    return cert;
+  });
+  const generation = Number(entry('generation')) || undefined;
   const hasNext = (entry('next.crt') ?? entry('next.key')) !== undefined;
-  return { signer: pair('tls'), next: hasNext ? pair('next') : undefined, previous };
+  return { signer: pair('tls'), next: hasNext ? pair('next') : undefined, previous, bridges, generation };
 }
 
 function isAuthority(cert: string): boolean {

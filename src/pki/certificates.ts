@@ -5,7 +5,7 @@ import { isIP } from 'node:net';
 import { normalizeHosts, type CertificateRequest, type KeyPair } from './inspect';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 export const AUTHORITY_LIFETIME_MS = 3650 * DAY_MS;
 export const LEAF_LIFETIME_MS = 365 * DAY_MS;
 
@@ -71,25 +71,41 @@ export async function signPublicKey(
   publicKey: ArrayBuffer,
   now = Date.now(),
 ): Promise<string> {
-  const issuer = new x509.X509Certificate(new X509Certificate(signer.cert).toString());
-  const der = createPrivateKey(signer.key).export({ format: 'der', type: 'pkcs8' });
   const names = normalizeHosts(hosts).map((value) => ({ type: isIP(value) ? x509.IP : x509.DNS, value }) as const);
+  const extensions = [
+    new x509.BasicConstraintsExtension(false, undefined, true),
+    new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+    new x509.ExtendedKeyUsageExtension(usages.map((usage) => EXTENDED_USAGES[usage])),
+    ...(names.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
+  ];
+  return sign(signer, { subject: subjectOf(commonName, organizations), publicKey, extensions }, now, lifetimeMs);
+}
+
+/** Another CA's name and key under this signer, so that whoever trusts the signer accepts what that CA signs. */
+export function crossSign(signer: KeyPair, authorityCert: string, now = Date.now()): Promise<string> {
+  const { subjectName: subject, publicKey, extensions } = parse(authorityCert);
+  return sign(signer, { subject, publicKey, extensions }, now, AUTHORITY_LIFETIME_MS);
+}
+
+const parse = (cert: string): x509.X509Certificate => new x509.X509Certificate(new X509Certificate(cert).toString());
+
+async function sign(
+  signer: KeyPair,
+  body: { subject: x509.Name; publicKey: ArrayBuffer | x509.PublicKey; extensions: x509.Extension[] },
+  now: number,
+  lifetimeMs: number,
+): Promise<string> {
+  const issuer = parse(signer.cert);
+  const der = createPrivateKey(signer.key).export({ format: 'der', type: 'pkcs8' });
   const certificate = await x509.X509CertificateGenerator.create({
+    ...body,
     serialNumber: serialNumber(),
-    subject: subjectOf(commonName, organizations),
     issuer: issuer.subjectName,
     notBefore: new Date(now - BACKDATE_MS),
     notAfter: new Date(Math.min(now + lifetimeMs, issuer.notAfter.getTime())),
     signingAlgorithm: ALGORITHM,
     signingKey: await webcrypto.subtle.importKey('pkcs8', der, ALGORITHM, false, ['sign']),
-    publicKey,
-    extensions: [
-      new x509.BasicConstraintsExtension(false, undefined, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension(usages.map((usage) => EXTENDED_USAGES[usage])),
-      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
-      ...(names.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
-    ],
+    extensions: [...body.extensions, await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey)],
   });
   return `${certificate.toString('pem')}\n`;
 }

@@ -1,3 +1,4 @@
 export * from './authority';
 export * from './certificates';
 export * from './inspect';
+export * from './rotation';

@@ -34,6 +34,11 @@ export function normalizeHosts(hosts: readonly string[]): string[] {
   return [...new Set(normalized)].sort();
 }
 
+/** Each certificate of a chain or bundle. */
+export function certificatesIn(pem = ''): string[] {
+  return (pem.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? []).map((cert) => `${cert}\n`);
+}
+
 export function hostsOf(cert: string): string[] {
   const entries = new X509Certificate(cert).subjectAltName?.split(', ') ?? [];
   return normalizeHosts(entries.map((entry) => entry.replace(/^(DNS|IP Address):/, '')));
@@ -81,6 +86,8 @@ export function reasonToReissue(
   const usages = request.usages.map((usage) => USAGE_IDS[usage]);
   if (!sameSet(certificate.keyUsage ?? [], usages)) return 'its usages have changed';
   if (!sameSet(hostsOf(pair.cert), normalizeHosts(request.hosts ?? []))) return 'its names have changed';
+  // The margin allows for a clock that was set back.
+  if (expiryOf(pair.cert) > now + (request.lifetimeMs ?? Infinity) * 1.1) return 'its lifetime has been shortened';
   // One that already ends with its signer would gain nothing, and be renewed ever faster.
   const canBeExtended = expiryOf(pair.cert) < expiryOf(signerCert);
   return canBeExtended && now >= renewalTimeOf(pair.cert) ? 'it is due for renewal' : undefined;
