@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { configuration } from './configuration';
+import { dayTwoFields } from './day-two';
 import { etcd } from './etcd';
 import * as field from './fields';
 import { block, defaulted, localReference, only, optional, required, requiredUpstream, text } from './fields';
@@ -82,6 +83,7 @@ export const hostedClusterSpec = block(
     nodeSelector: optional(field.stringMap, 'The management nodes that control plane pods may run on.', 'any node'),
     tolerations: optional(z.array(toleration), 'Taints of management nodes that control plane pods tolerate.'),
     pausedUntil,
+    ...dayTwoFields,
   },
   `auditWebhook autoNode autoscaling capabilities channel controlPlaneRelease fips infrastructureAvailabilityPolicy
    kubeAPIServerDNSName labels monitoring olmCatalogPlacement operatorConfiguration secretEncryption updateService`,

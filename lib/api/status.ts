@@ -43,6 +43,20 @@ export const hostedClusterStatus = block('HostedClusterStatus', {
   ),
   kubeadminPassword: optional(localReference, 'A Secret whose key `password` logs in as kubeadmin.'),
   oauthCallbackURLTemplate: optional(text, 'The redirect URL to register with an identity provider.'),
+  firstCertificateExpiry: optional(
+    block('CertificateExpiry', {
+      secret: required(text, 'Its Secret in the control plane namespace.'),
+      time: required(text, 'When it ends.'),
+    }),
+    'The certificate that ends soonest.',
+  ),
+  lastBackup: optional(
+    block('BackupRecord', {
+      name: required(text, 'Its name in the storage.'),
+      time: required(text, 'When it was made.'),
+    }),
+    'The newest backup that was stored and read back.',
+  ),
   ignitionEndpoint: optional(text, 'Where machines fetch their configuration.'),
 });
 

@@ -23,6 +23,16 @@ export interface ApiEndpoint {
   readonly port: number;
 }
 
+export interface ApiServerAutoscaling {
+  /** The most API servers. The fewest is the usual number. */
+  readonly maxReplicas: number;
+  /**
+   * The CPU use to aim for, of the request.
+   * @default - 80
+   */
+  readonly targetCpuPercent?: number;
+}
+
 export interface ApiServerConfiguration {
   /**
    * Your own certificates for the API server.
@@ -470,6 +480,48 @@ export interface AzureWorkloadIdentities {
   readonly nodePoolManagement?: AzureIdentity;
 }
 
+export interface Backup {
+  /** When, as a cron expression in UTC, such as "0 *\/6 * * *" or "@daily". */
+  readonly schedule: string;
+  /**
+   * How many backups are kept.
+   * @default - 14
+   */
+  readonly keep?: number;
+  /**
+   * Backups are objects in a bucket. Set this or volume.
+   * @default - none
+   */
+  readonly s3?: S3Storage;
+  /**
+   * Backups are files on a volume. Set this or s3.
+   * @default - none
+   */
+  readonly volume?: VolumeStorage;
+  /** A Secret whose key `passphrase` encrypts the backups. Keep a copy elsewhere: nothing can be restored without it. */
+  readonly encryption: NamedReference;
+}
+
+export interface BackupRecord {
+  /** Its name in the storage. */
+  readonly name: string;
+  /** When it was made. */
+  readonly time: string;
+}
+
+export interface BreakGlass {
+  /**
+   * The longest life of a certificate.
+   * @default - 480
+   */
+  readonly maxLifetimeMinutes?: number;
+  /**
+   * Raise it to revoke every break-glass certificate.
+   * @default - 1
+   */
+  readonly generation?: number;
+}
+
 export interface Catalog {
   /** The name of the ClusterCatalog. */
   readonly name: string;
@@ -492,6 +544,31 @@ export interface CelRule {
   readonly expression: string;
   /** What the API server's log says when it is not. */
   readonly message: string;
+}
+
+export interface CertificateExpiry {
+  /** Its Secret in the control plane namespace. */
+  readonly secret: string;
+  /** When it ends. */
+  readonly time: string;
+}
+
+export interface Certificates {
+  /**
+   * The life of the control plane's certificates and of the admin kubeconfig. Each is renewed after two thirds of it.
+   * @default - 365
+   */
+  readonly leafLifetimeDays?: number;
+  /**
+   * Raise it to rotate every CA.
+   * @default - 1
+   */
+  readonly authorityGeneration?: number;
+  /**
+   * In a rotation, how long a new CA is trusted before it signs, and the old one after it has stopped.
+   * @default - 1440
+   */
+  readonly overlapMinutes?: number;
 }
 
 export interface ClaimMappings {
@@ -583,6 +660,29 @@ export interface ComponentImages {
    * @default - the release's
    */
   readonly haproxy?: string;
+}
+
+export interface ComponentRequests {
+  /**
+   * For each pod of etcd.
+   * @default - none
+   */
+  readonly etcd?: ResourceRequests;
+  /**
+   * For each pod of kube-apiserver.
+   * @default - none
+   */
+  readonly 'kube-apiserver'?: ResourceRequests;
+  /**
+   * For each pod of kube-controller-manager.
+   * @default - none
+   */
+  readonly 'kube-controller-manager'?: ResourceRequests;
+  /**
+   * For each pod of kube-scheduler.
+   * @default - none
+   */
+  readonly 'kube-scheduler'?: ResourceRequests;
 }
 
 export interface Condition {
@@ -726,6 +826,24 @@ export interface Etcd {
    * @default - none
    */
   readonly managed?: ManagedEtcd;
+}
+
+export interface EtcdMaintenance {
+  /**
+   * Gives a member that cannot start a new volume, while the others are well.
+   * @default - true
+   */
+  readonly replaceLostMember?: boolean;
+  /**
+   * Gives unused space back, one member at a time.
+   * @default - true
+   */
+  readonly defragment?: boolean;
+  /**
+   * A smaller database is left alone.
+   * @default - 100
+   */
+  readonly defragmentAboveMiB?: number;
 }
 
 export interface EtcdStorage {
@@ -1169,6 +1287,51 @@ export interface HostedClusterSpec {
    * @default - none
    */
   readonly pausedUntil?: string;
+  /**
+   * Stops every control plane pod. Data and credentials are kept. Built-in operator only.
+   * @default - false
+   */
+  readonly hibernate?: boolean;
+  /**
+   * Refuses to delete the cluster or its control plane namespace. Built-in operator only.
+   * @default - false
+   */
+  readonly deletionProtection?: boolean;
+  /**
+   * The resources of the control plane. Built-in operator only.
+   * @default - none
+   */
+  readonly sizing?: Sizing;
+  /**
+   * Renewal of certificates, and rotation of CAs. Built-in operator only.
+   * @default - none
+   */
+  readonly certificates?: Certificates;
+  /**
+   * Allows short-lived access through approved certificate requests. Built-in operator only.
+   * @default - off
+   */
+  readonly breakGlass?: BreakGlass;
+  /**
+   * Raise it to rotate the key that encrypts Secrets in etcd. Built-in operator only.
+   * @default - 1
+   */
+  readonly encryptionKeyGeneration?: number;
+  /**
+   * The upkeep of the control plane's database. Built-in operator only.
+   * @default - none
+   */
+  readonly etcdMaintenance?: EtcdMaintenance;
+  /**
+   * Scheduled, encrypted backups of the data and the keys. Built-in operator only.
+   * @default - none
+   */
+  readonly backup?: Backup;
+  /**
+   * A backup that a new cluster starts from. Built-in operator only.
+   * @default - an empty cluster
+   */
+  readonly restore?: Restore;
 }
 
 export interface HostedClusterStatus {
@@ -1212,6 +1375,16 @@ export interface HostedClusterStatus {
    * @default - none
    */
   readonly oauthCallbackURLTemplate?: string;
+  /**
+   * The certificate that ends soonest.
+   * @default - none
+   */
+  readonly firstCertificateExpiry?: CertificateExpiry;
+  /**
+   * The newest backup that was stored and read back.
+   * @default - none
+   */
+  readonly lastBackup?: BackupRecord;
   /**
    * Where machines fetch their configuration.
    * @default - none
@@ -1426,6 +1599,11 @@ export interface NamedCertificate {
    * @default - none
    */
   readonly servingCertificate?: LocalReference;
+}
+
+export interface NamedReference {
+  /** The name of an object in the same namespace. */
+  readonly name: string;
 }
 
 export interface NetworkConfiguration {
@@ -2222,11 +2400,41 @@ export interface RequiredClaim {
   readonly requiredValue: string;
 }
 
+export interface ResourceRequests {
+  /**
+   * CPU, such as 500m.
+   * @default - the class's
+   */
+  readonly cpu?: number | string;
+  /**
+   * Memory, such as 2Gi.
+   * @default - the class's
+   */
+  readonly memory?: number | string;
+}
+
 export interface ResourceTag {
   /** The key. */
   readonly key: string;
   /** The value. */
   readonly value: string;
+}
+
+export interface Restore {
+  /** The backup, as status.lastBackup or a listing of the storage shows it. */
+  readonly name: string;
+  /**
+   * Backups are objects in a bucket. Set this or volume.
+   * @default - none
+   */
+  readonly s3?: S3Storage;
+  /**
+   * Backups are files on a volume. Set this or s3.
+   * @default - none
+   */
+  readonly volume?: VolumeStorage;
+  /** A Secret whose key `passphrase` encrypts the backups. Keep a copy elsewhere: nothing can be restored without it. */
+  readonly encryption: NamedReference;
 }
 
 export interface RollingUpdate {
@@ -2243,6 +2451,33 @@ export interface RollingUpdate {
 }
 
 export type RouteVia = 'HcpRouter' | 'ManagementIngress' | 'SharedIngress';
+
+export interface S3Storage {
+  /** An existing bucket. */
+  readonly bucket: string;
+  /**
+   * Where in the bucket the backups are.
+   * @default - the top
+   */
+  readonly folder?: string;
+  /**
+   * The region.
+   * @default - us-east-1
+   */
+  readonly region?: string;
+  /**
+   * An S3-compatible server.
+   * @default - Amazon's, in the region
+   */
+  readonly endpoint?: string;
+  /** A Secret with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. */
+  readonly credentials: NamedReference;
+  /**
+   * A ConfigMap whose key ca-bundle.crt holds the CA of the endpoint.
+   * @default - the public CAs
+   */
+  readonly certificateAuthority?: NamedReference;
+}
 
 export interface SecretReference {
   /** The name. */
@@ -2332,6 +2567,26 @@ export interface SharedIngressMemberStatus {
    * @default - none
    */
   readonly hostnames?: readonly string[];
+}
+
+export type SizeClass = 'Small' | 'Medium' | 'Large';
+
+export interface Sizing {
+  /**
+   * Sets what each component requests.
+   * @default - Small
+   */
+  readonly class?: SizeClass;
+  /**
+   * Requests that replace the class's.
+   * @default - none
+   */
+  readonly requests?: ComponentRequests;
+  /**
+   * Adds API servers under load. The management cluster needs the resource metrics API.
+   * @default - none
+   */
+  readonly apiServerAutoscaling?: ApiServerAutoscaling;
 }
 
 export interface Taint {
@@ -2462,4 +2717,9 @@ export interface VersionStatus {
    * @default - none
    */
   readonly history?: readonly VersionRecord[];
+}
+
+export interface VolumeStorage {
+  /** A PersistentVolumeClaim of yours in the control plane namespace. */
+  readonly claimName: string;
 }

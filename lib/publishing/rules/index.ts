@@ -1,4 +1,5 @@
 import { AUTHENTICATION_RULES } from './authentication';
+import { DAY_TWO_RULES } from './day-two';
 import { NAME_RULES } from './names';
 import { NETWORK_RULES } from './networks';
 import { NODE_MARK_RULES } from './node-marks';
@@ -21,6 +22,7 @@ export const ALL_CLUSTER_RULES: readonly ClusterRule[] = [
   ...OLM_RULES,
   ...SETTING_RULES,
   ...AUTHENTICATION_RULES,
+  ...DAY_TWO_RULES,
 ];
 
 export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...NODE_MARK_RULES, ...SKEW_RULES];

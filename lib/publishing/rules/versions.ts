@@ -6,7 +6,7 @@ import { openShiftVersionOf, PINNED_RELEASES } from '../../api/releases';
 import type { NodePoolRelease } from '../../api/types.generated';
 import type { ClusterRule, PoolRule, PoolUnderCheck } from './rule';
 
-const MAX_MINORS_BEHIND = 3;
+export const MAX_MINORS_BEHIND = 3;
 /** OpenShift 5.0 is the release that would have been 4.23. */
 const OPENSHIFT_5_AS_MINOR = 23;
 

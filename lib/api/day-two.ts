@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import { backup, restore } from './backup';
+import { block, flag, oneOf, only, optional, quantity, required } from './fields';
+
+/** What applies where a setting is left out. */
+export const DAY_TWO_DEFAULTS = {
+  leafLifetimeDays: 365,
+  overlapMinutes: 1440,
+  breakGlassMinutes: 480,
+  targetCpuPercent: 80,
+  defragmentAboveMiB: 100,
+} as const;
+
+export const SIZED_COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const;
+
+const between = (min: number, max: number): z.ZodType => z.int32().min(min).max(max);
+const withDefault = (schema: z.ZodType, description: string, name: keyof typeof DAY_TWO_DEFAULTS): z.ZodType =>
+  optional(schema, description, `${DAY_TWO_DEFAULTS[name]}`);
+const generation = (effect: string): z.ZodType => optional(z.int32().min(1), `Raise it to ${effect}.`, '1');
+
+const requests = block('ResourceRequests', {
+  cpu: optional(quantity, 'CPU, such as 500m.', "the class's"),
+  memory: optional(quantity, 'Memory, such as 2Gi.', "the class's"),
+});
+
+const sizing = block('Sizing', {
+  class: optional(oneOf('SizeClass', ['Small', 'Medium', 'Large']), 'Sets what each component requests.', 'Small'),
+  requests: optional(
+    block(
+      'ComponentRequests',
+      Object.fromEntries(SIZED_COMPONENTS.map((name) => [name, optional(requests, `For each pod of ${name}.`)])),
+    ),
+    "Requests that replace the class's.",
+  ),
+  apiServerAutoscaling: optional(
+    block('ApiServerAutoscaling', {
+      maxReplicas: required(between(2, 20), 'The most API servers. The fewest is the usual number.'),
+      targetCpuPercent: withDefault(between(1, 1000), 'The CPU use to aim for, of the request.', 'targetCpuPercent'),
+    }),
+    'Adds API servers under load. The management cluster needs the resource metrics API.',
+  ),
+});
+
+const certificates = block('Certificates', {
+  leafLifetimeDays: withDefault(
+    between(30, 365),
+    "The life of the control plane's certificates and of the admin kubeconfig. Each is renewed after two thirds of it.",
+    'leafLifetimeDays',
+  ),
+  authorityGeneration: generation('rotate every CA'),
+  overlapMinutes: withDefault(
+    between(0, 525_600),
+    'In a rotation, how long a new CA is trusted before it signs, and the old one after it has stopped.',
+    'overlapMinutes',
+  ),
+});
+
+const breakGlass = block('BreakGlass', {
+  maxLifetimeMinutes: withDefault(between(10, 2160), 'The longest life of a certificate.', 'breakGlassMinutes'),
+  generation: generation('revoke every break-glass certificate'),
+});
+
+const etcdMaintenance = block('EtcdMaintenance', {
+  replaceLostMember: optional(
+    flag,
+    'Gives a member that cannot start a new volume, while the others are well.',
+    'true',
+  ),
+  defragment: optional(flag, 'Gives unused space back, one member at a time.', 'true'),
+  defragmentAboveMiB: withDefault(between(1, 8192), 'A smaller database is left alone.', 'defragmentAboveMiB'),
+});
+
+const fields = {
+  hibernate: optional(flag, 'Stops every control plane pod. Data and credentials are kept.', 'false'),
+  deletionProtection: optional(flag, 'Refuses to delete the cluster or its control plane namespace.', 'false'),
+  sizing: optional(sizing, 'The resources of the control plane.'),
+  certificates: optional(certificates, 'Renewal of certificates, and rotation of CAs.'),
+  breakGlass: optional(breakGlass, 'Allows short-lived access through approved certificate requests.', 'off'),
+  encryptionKeyGeneration: generation('rotate the key that encrypts Secrets in etcd'),
+  etcdMaintenance: optional(etcdMaintenance, "The upkeep of the control plane's database."),
+  backup: optional(backup, 'Scheduled, encrypted backups of the data and the keys.', 'none'),
+  restore: optional(restore, 'A backup that a new cluster starts from.', 'an empty cluster'),
+};
+
+/** The part of a HostedCluster's spec that is about running it for years. */
+export const dayTwoFields = Object.fromEntries(
+  Object.entries(fields).map(([name, field]) => [name, only('BuiltIn', field)]),
+);

@@ -1,0 +1,75 @@
+import type { ClusterRule } from './rule';
+
+const SHORTHANDS = ['@hourly', '@daily', '@midnight', '@weekly', '@monthly', '@yearly', '@annually'];
+
+const CRON_FIELDS = [
+  { name: 'minute', min: 0, max: 59 },
+  { name: 'hour', min: 0, max: 23 },
+  { name: 'day of the month', min: 1, max: 31 },
+  { name: 'month', min: 1, max: 12, words: 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ') },
+  { name: 'day of the week', min: 0, max: 6, words: 'sun mon tue wed thu fri sat'.split(' ') },
+];
+
+function fitsCronField(item: string, { min, max, words = [] }: (typeof CRON_FIELDS)[number]): boolean {
+  const match = /^(?:[*?]|(\d+|[a-z]{3})(?:-(\d+|[a-z]{3}))?)(?:\/0*[1-9]\d*)?$/.exec(item.toLowerCase());
+  if (!match) return false;
+  const [, from = `${min}`, to = from] = match;
+  const valueOf = (text: string): number => (words.includes(text) ? min + words.indexOf(text) : Number(text));
+  return min <= valueOf(from) && valueOf(from) <= valueOf(to) && valueOf(to) <= max;
+}
+
+/** What a CronJob would refuse in a schedule. */
+function faultIn(schedule: string): string | undefined {
+  if (SHORTHANDS.includes(schedule)) return undefined;
+  const parts = schedule.trim().split(/\s+/);
+  if (parts.length !== CRON_FIELDS.length) return 'it must have five fields';
+  const bad = CRON_FIELDS.find((field, index) => !parts[index]?.split(',').every((item) => fitsCronField(item, field)));
+  return bad && `its ${bad.name} must be within ${bad.min}-${bad.max}`;
+}
+
+export const DAY_TWO_RULES: readonly ClusterRule[] = [
+  {
+    code: 'backup-storage',
+    level: 'error',
+    summary: 'A backup or restore names exactly one storage.',
+    reads: ['backup', 'restore'],
+    *check({ spec }) {
+      for (const field of ['backup', 'restore'] as const) {
+        const settings = spec[field];
+        if (!settings || !settings.s3 !== !settings.volume) continue;
+        const message = settings.s3
+          ? 's3 and volume are both set: remove one'
+          : 'no storage is named: set s3 or volume';
+        yield { path: ['spec', field], message };
+      }
+    },
+  },
+  {
+    code: 'backup-schedule',
+    level: 'error',
+    summary: 'A backup schedule is a cron expression.',
+    reads: ['backup'],
+    *check({ spec: { backup } }) {
+      const fault = backup && faultIn(backup.schedule);
+      if (!fault) return;
+      yield {
+        path: ['spec', 'backup', 'schedule'],
+        message: `${JSON.stringify(backup.schedule)} is no schedule, as ${fault}: write one such as "0 */6 * * *"`,
+      };
+    },
+  },
+  {
+    code: 'autoscaling-without-room',
+    level: 'error',
+    summary: 'Autoscaling allows more API servers than the cluster has anyway.',
+    reads: ['sizing', 'controllerAvailabilityPolicy'],
+    *check({ spec }) {
+      const most = spec.sizing?.apiServerAutoscaling?.maxReplicas;
+      if (most === undefined || most > 3 || spec.controllerAvailabilityPolicy === 'SingleReplica') return;
+      yield {
+        path: ['spec', 'sizing', 'apiServerAutoscaling', 'maxReplicas'],
+        message: `a highly available cluster has 3 API servers at least, so ${most} leaves no room: raise it above 3`,
+      };
+    },
+  },
+];
