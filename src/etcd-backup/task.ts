@@ -1,0 +1,39 @@
+// What the control plane operator asks of the backup program.
+import type { S3Storage } from '../../lib/api/types.generated';
+
+/** What a cluster must have in common with a backup in order to start from it. */
+export interface Facts {
+  readonly version: string;
+  readonly serviceNetwork: string;
+}
+
+export type Task =
+  | {
+      readonly type: 'Backup';
+      /** `certificates` is a folder with ca.crt, tls.crt and tls.key. */
+      readonly etcd: { readonly host: string; readonly certificates: string };
+      /** The folder of each Secret, by name. */
+      readonly secrets: Readonly<Record<string, string>>;
+      readonly facts: Facts;
+      /** The start of each backup's name. Retention touches nothing else. */
+      readonly series: string;
+      readonly keep: number;
+    }
+  | {
+      readonly type: 'RestoreKeys';
+      readonly name: string;
+      readonly facts: Facts;
+      readonly namespace: string;
+      readonly labels: Record<string, string>;
+    }
+  | { readonly type: 'FetchSnapshot'; readonly name: string; readonly snapshot: string; readonly draft: string }
+  | { readonly type: 'InstallData'; readonly name: string; readonly draft: string; readonly data: string };
+
+export interface Settings {
+  readonly task: Task;
+  /** A folder with room for one backup. */
+  readonly scratch: string;
+  readonly passphraseFile: string;
+  readonly store:
+    { readonly folder: string } | { readonly s3: S3Storage; readonly idFile: string; readonly keyFile: string };
+}

@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { objectionToMove } from '../../lib/api/upgrade-path';
+import { EtcdMember } from '../etcd/member';
+import { KubeClient, Secret, defaultConnection } from '../runtime';
+import { s3Store } from './s3-store';
+import { folderStore } from './store';
+import type { Facts, Settings, Task } from './task';
+import { Vault } from './vault';
+
+type Of<Type> = Extract<Task, { type: Type }>;
+
+/** A line break at the end comes from an editor or `echo`, and is not meant. */
+export const readValue = (file: string): string => readFileSync(file, 'utf8').replace(/[\r\n]+$/, '');
+
+/** The kubelet keeps its own bookkeeping in entries that start with two dots. */
+function secretDataIn(folder: string): Record<string, string> {
+  const keys = readdirSync(folder).filter((key) => !key.startsWith('..'));
+  return Object.fromEntries(keys.map((key) => [key, readFileSync(join(folder, key), 'base64')]));
+}
+
+function backUp(vault: Vault, { etcd, secrets, facts, series, keep }: Of<'Backup'>): Promise<string> {
+  const [ca, cert, key] = ['ca.crt', 'tls.crt', 'tls.key'].map((file) => readFileSync(join(etcd.certificates, file)));
+  const data = Object.fromEntries(Object.entries(secrets).map(([name, folder]) => [name, secretDataIn(folder)]));
+  return vault.save(series, keep, { ...facts, secrets: data }, new EtcdMember(etcd.host, { ca, cert, key }).snapshot());
+}
+
+export function objectionToRestoring(backup: Facts, cluster: Facts): string | undefined {
+  const objection = objectionToMove(backup.version, cluster.version);
+  if (objection) return `It is of Kubernetes ${backup.version}, and ${objection}.`;
+  if (backup.serviceNetwork === cluster.serviceNetwork) return undefined;
+  return `Its Services are in ${backup.serviceNetwork}: create the cluster with that as networking.serviceNetwork.`;
+}
+
+async function restoreKeys(vault: Vault, { name, facts, namespace, labels }: Of<'RestoreKeys'>): Promise<void> {
+  const contents = await vault.open(name);
+  const objection = objectionToRestoring(contents, facts);
+  if (objection) throw new Error(`The backup ${name} does not fit this cluster. ${objection}`);
+  const client = new KubeClient(await defaultConnection(), 'etcd-restore');
+  for (const [secret, data] of Object.entries(contents.secrets)) {
+    await client.apply({ ...Secret.type, metadata: { name: secret, namespace, labels }, data });
+  }
+}
+
+/** A member that has started keeps its data when its pod restarts. Data of unknown origin is never replaced. */
+export function installData({ name, draft, data }: Of<'InstallData'>): void {
+  const note = `${data}.restored-from`;
+  if (!existsSync(data)) {
+    writeFileSync(note, name);
+    return renameSync(draft, data);
+  }
+  rmSync(draft, { recursive: true, force: true });
+  if (existsSync(note) && readValue(note) === name) return;
+  throw new Error("This volume holds another cluster's data: delete its PersistentVolumeClaim, and then this pod.");
+}
+
+/** Resolves with the name of the backup that it made or used. */
+export async function runTask({ task, store, passphraseFile, scratch }: Settings): Promise<string> {
+  const place =
+    's3' in store
+      ? s3Store(store.s3, { accessKeyId: readValue(store.idFile), secretAccessKey: readValue(store.keyFile) })
+      : folderStore(store.folder);
+  const vault = new Vault(place, readValue(passphraseFile), scratch);
+  switch (task.type) {
+    case 'Backup':
+      return backUp(vault, task);
+    case 'RestoreKeys':
+      await restoreKeys(vault, task);
+      break;
+    case 'FetchSnapshot':
+      rmSync(task.draft, { recursive: true, force: true });
+      await vault.open(task.name, task.snapshot);
+      break;
+    case 'InstallData':
+      installData(task);
+  }
+  return task.name;
+}

@@ -1,0 +1,50 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../runtime/log';
+import { readArchive, writeArchive, type Contents } from './archive';
+import type { Store } from './store';
+
+/** Encrypted backups in a store. */
+export class Vault {
+  private readonly file: string;
+
+  constructor(
+    private readonly store: Store,
+    private readonly passphrase: string,
+    scratch: string,
+  ) {
+    this.file = join(scratch, 'archive');
+  }
+
+  /** Stores a backup, and reads it back. Only then do the oldest of its series go. Returns its name. */
+  async save(series: string, keep: number, contents: Contents, snapshot: AsyncIterable<Buffer>): Promise<string> {
+    const name = `${series}-${new Date().toISOString().replace(/[-:.]/g, '')}.backup`;
+    await writeArchive(this.file, this.passphrase, contents, snapshot);
+    await this.store.upload(this.file, name);
+    await this.open(name).catch(async (error: unknown) => {
+      await this.store.remove(name).catch(() => undefined);
+      throw error;
+    });
+    const isOfSeries = (other: string): boolean => /^-\d{8}T\d{9}Z\.backup$/.test(other.slice(series.length));
+    const others = (await this.store.list(series)).filter((other) => other !== name && isOfSeries(other));
+    for (const old of others
+      .sort()
+      .reverse()
+      .slice(keep - 1))
+      await this.store.remove(old);
+    return name;
+  }
+
+  /** Fetches a backup and checks all of it. */
+  async open(name: string, snapshotFile?: string): Promise<Contents> {
+    try {
+      await rm(this.file, { force: true });
+      await this.store.download(name, this.file);
+      return await readArchive(this.file, this.passphrase, snapshotFile);
+    } catch (error) {
+      throw new Error(`The backup ${name} cannot be used. ${messageOf(error)}`);
+    } finally {
+      await rm(this.file, { force: true });
+    }
+  }
+}
