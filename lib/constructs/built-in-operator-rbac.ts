@@ -30,6 +30,8 @@ const CONTROL_PLANE_OBJECTS: readonly PolicyRule[] = [
   rule('apps', 'deployments statefulsets', APPLY),
   rule('policy', 'poddisruptionbudgets', APPLY),
   rule(RBAC, 'roles rolebindings', APPLY),
+  rule('batch', 'cronjobs jobs', APPLY),
+  rule('autoscaling', 'horizontalpodautoscalers', APPLY),
 ];
 
 export const CONTROL_PLANE_OPERATOR_RULES: readonly PolicyRule[] = [
@@ -37,6 +39,18 @@ export const CONTROL_PLANE_OPERATOR_RULES: readonly PolicyRule[] = [
   rule(GROUP, 'hostedcontrolplanes', READ),
   rule(GROUP, 'hostedcontrolplanes/status', ['update']),
   rule('', 'pods', READ),
+  // Replacing a lost etcd member.
+  rule(
+    '',
+    'pods persistentvolumeclaims',
+    ['delete'],
+    'etcd-0',
+    'etcd-1',
+    'etcd-2',
+    'data-etcd-0',
+    'data-etcd-1',
+    'data-etcd-2',
+  ),
   rule('', 'events', ['create']),
   rule('coordination.k8s.io', 'leases', ['get', 'create', 'update']),
 ];
@@ -46,8 +60,13 @@ export const HYPERSHIFT_OPERATOR_RULES: readonly PolicyRule[] = [
   rule(GROUP, 'nodepools', [...READ, 'patch', 'delete']),
   rule(GROUP, 'hostedclusters/status nodepools/status', ['update']),
   rule(GROUP, 'hostedcontrolplanes', APPLY),
-  rule('', 'namespaces', [...READ, 'create', 'delete']),
+  rule('', 'namespaces', APPLY),
   rule('', 'events', ['create']),
+
+  // Break-glass certificates. It signs them, and cannot approve them.
+  rule('certificates.k8s.io', 'certificatesigningrequests', READ),
+  rule('certificates.k8s.io', 'certificatesigningrequests/status', ['update']),
+  rule('certificates.k8s.io', 'signers', ['sign'], `${GROUP}/*`),
 
   // Copies of Secrets and ConfigMaps, and each control plane operator.
   rule('', 'secrets configmaps serviceaccounts', APPLY),

@@ -77,6 +77,7 @@ export class ClusterEdge extends Construct {
     if (!plan.router) return undefined;
     return new HcpRouter(this, 'Router', {
       ...plan.router,
+      ...(spec.hibernate && { replicas: 0 }),
       namespace: plan.controlPlaneNamespace,
       publicListener: listener(plan, 'publicRouter'),
       privateListener: listener(plan, 'privateRouter') ?? listener(plan, 'swift'),

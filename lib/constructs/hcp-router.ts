@@ -72,6 +72,8 @@ const listener = z.object({
 
 const schema = proxyOptions.extend({
   namespace: dnsLabel,
+  // None, while its cluster hibernates.
+  replicas: z.int32().min(0).optional(),
   publicListener: listener.optional(),
   privateListener: listener.optional(),
   podNetworkInstance: dnsLabel.optional(),

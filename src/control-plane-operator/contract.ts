@@ -1,6 +1,8 @@
 // What the HyperShift operator and a control plane operator agree on.
 import { GROUP } from '../../lib/api/group';
+import type { HostedClusterStatus } from '../../lib/api/types.generated';
 import { hashOf } from '../runtime/hash';
+import { findCondition } from '../runtime/status';
 
 /** The name of its program, Deployment, service account and field manager. */
 export const CONTROL_PLANE_OPERATOR = 'control-plane-operator';
@@ -32,3 +34,29 @@ export function pauseLeftMs(pausedUntil: string | undefined, now = Date.now()): 
   // An impossible date pauses too: whoever wrote it wanted nothing touched.
   return Number.isNaN(end) ? Infinity : Math.max(0, end - now);
 }
+
+type WithStatus = { status?: HostedClusterStatus };
+
+export const HIBERNATED = 'Hibernated';
+
+/** False from the start of hibernation until every component is back. */
+export function isAwake(cluster: WithStatus): boolean {
+  return (findCondition(cluster, HIBERNATED)?.reason ?? 'Awake') === 'Awake';
+}
+
+/** A condition, and its reasons before and after every API server has the new version. */
+export const UPGRADING = 'Upgrading';
+export const UPGRADING_API_SERVER = 'UpgradingAPIServer';
+export const UPGRADING_CONTROLLERS = 'UpgradingControllers';
+
+/** The last version that the whole control plane has run. */
+export function completedVersion({ status }: WithStatus): string | undefined {
+  return status?.version?.history?.find(({ state }) => state === 'Completed')?.version;
+}
+
+export const BACKUP_SUCCEEDED = 'BackupSucceeded';
+
+/** The Secret of the CA that signs break-glass certificates. */
+export const BREAK_GLASS_SIGNER = 'break-glass-signer';
+
+export const breakGlassSignerName = (namespace: string): string => `${GROUP}/${namespace}.break-glass`;

@@ -92,5 +92,7 @@ export async function startControlPlaneOperator(options: ControlPlaneOperatorOpt
 
   for (const feature of features) feature.start?.(guest.context);
   for (const cache of [controlPlanes, ...Object.values(caches)]) cache.onChange(() => requeue());
-  pods.onChange((_pod, change) => change.previous?.trouble !== change.current?.trouble && requeue());
+  pods.onChange((_pod, { previous, current: now }) => {
+    if (!now || previous?.trouble !== now.trouble || previous?.ended?.at !== now.ended?.at) requeue();
+  });
 }

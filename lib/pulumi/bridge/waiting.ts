@@ -27,7 +27,10 @@ function readiness({ kind, spec }: Manifest, waitForAvailable: boolean): Record<
     const balanced = (spec as { type?: string } | undefined)?.type === 'LoadBalancer';
     return balanced ? { [WAIT_FOR]: 'jsonpath={.status.loadBalancer.ingress[0]}' } : SKIP;
   }
-  if (kind === 'HostedCluster') return waitForAvailable ? { [WAIT_FOR]: 'condition=Available' } : {};
+  if (kind === 'HostedCluster') {
+    const goal = valueAt(spec, ['hibernate']) === true ? 'Hibernated' : 'Available';
+    return waitForAvailable ? { [WAIT_FOR]: `condition=${goal}` } : {};
+  }
   return WORKLOADS.has(kind) && (!waitForAvailable || isRouterWithPullSecret(spec)) ? SKIP : {};
 }
 

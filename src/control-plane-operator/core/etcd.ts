@@ -1,14 +1,19 @@
 import { DEFAULT_ETCD_VOLUME_SIZE } from '../../../lib/api/etcd';
 import { componentImage } from '../../../lib/api/releases';
-import { MANAGED_BY_LABEL, Service } from '../../runtime';
+import { ConfigMap, MANAGED_BY_LABEL, Service } from '../../runtime';
 import { CONTROL_PLANE_OPERATOR } from '../contract';
-import { Mounts, probes, toArgs, type Component, type ControlPlane, type Feature } from '../framework';
+import { Mounts, probes, toArgs, type Component, type ControlPlane, type Feature, type Flags } from '../framework';
+import { hasRunBefore } from '../framework/components';
 import { ETCD_SIGNER } from './names';
 
 export const ETCD = 'etcd';
 export const ETCD_PEER_SERVICE = 'etcd-discovery';
 export const ETCD_CLIENT_SERVICE = 'etcd-client';
-export const ETCD_DATA_DIR = '/var/lib/etcd/data';
+export const ETCD_VOLUME = { name: 'data', mountPath: '/var/lib/etcd' };
+export const ETCD_DATA_DIR = `${ETCD_VOLUME.mountPath}/data`;
+export const POD_NAME = { name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } };
+/** Says what a member with an empty volume does. */
+const BOOTSTRAP = 'etcd-bootstrap';
 const HEALTH_PORT = 2381;
 const QUOTA_BYTES = 8 * 1024 ** 3;
 
@@ -25,25 +30,33 @@ export function etcdPeerUrl(cp: ControlPlane, member: string): string {
   return `https://${cp.highlyAvailable ? etcdMemberHost(cp, member) : '127.0.0.1'}:2380`;
 }
 
+/** For a container that has the variable `POD_NAME`. */
+export function etcdIdentityFlags(cp: ControlPlane): Flags {
+  return {
+    name: '$(POD_NAME)',
+    'initial-advertise-peer-urls': etcdPeerUrl(cp, '$(POD_NAME)'),
+    'initial-cluster': etcdMembers(cp)
+      .map((member) => `${member}=${etcdPeerUrl(cp, member)}`)
+      .join(','),
+  };
+}
+
 const component: Component = {
   name: ETCD,
   dependsOn: [],
   highlyAvailableReplicas: 3,
   needsQuorum: true,
+  reloads: [BOOTSTRAP],
 
   pod(cp) {
     const mounts = new Mounts();
     const tls = (file: string): string => mounts.secret('etcd-member', file);
     const args = toArgs({
-      name: '$(POD_NAME)',
+      ...etcdIdentityFlags(cp),
       'data-dir': ETCD_DATA_DIR,
       'listen-client-urls': 'https://0.0.0.0:2379',
       'advertise-client-urls': `https://${etcdMemberHost(cp, '$(POD_NAME)')}:2379`,
       'listen-peer-urls': `https://${cp.highlyAvailable ? '0.0.0.0' : '127.0.0.1'}:2380`,
-      'initial-advertise-peer-urls': etcdPeerUrl(cp, '$(POD_NAME)'),
-      'initial-cluster': etcdMembers(cp)
-        .map((member) => `${member}=${etcdPeerUrl(cp, member)}`)
-        .join(','),
       'listen-metrics-urls': `http://0.0.0.0:${HEALTH_PORT}`,
       'cert-file': tls('tls.crt'),
       'key-file': tls('tls.key'),
@@ -68,13 +81,14 @@ const component: Component = {
           image: componentImage(cp.spec, 'etcd'),
           command: ['etcd'],
           args,
-          env: [{ name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+          env: [POD_NAME],
+          envFrom: [{ configMapRef: { name: BOOTSTRAP } }],
           ports: [
             { name: 'client', containerPort: 2379 },
             { name: 'peer', containerPort: 2380 },
             { name: 'metrics', containerPort: HEALTH_PORT },
           ],
-          volumeMounts: [...mounts.volumeMounts, { name: 'data', mountPath: '/var/lib/etcd' }],
+          volumeMounts: [...mounts.volumeMounts, ETCD_VOLUME],
           resources: { requests: { cpu: '100m', memory: '256Mi' } },
           // /health needs a quorum, and restarting the members that remain would not bring one back.
           ...probes({ httpGet: { path: '/health', port: HEALTH_PORT } }, listening),
@@ -92,10 +106,13 @@ const component: Component = {
     return { serviceName: ETCD_PEER_SERVICE, volumeClaimTemplates: [claim] };
   },
 
-  objects() {
+  objects(cp) {
+    // Once there is data, an empty member may only join the others: a lost volume never passes for a new cluster.
+    const data = { ETCD_INITIAL_CLUSTER_STATE: hasRunBefore(cp) ? 'existing' : 'new' };
     const [selector, client] = [{ app: ETCD }, { name: 'client', port: 2379 }];
     const headless = { clusterIP: 'None', publishNotReadyAddresses: true };
     return [
+      { ...ConfigMap.type, metadata: { name: BOOTSTRAP }, data },
       { ...Service.type, metadata: { name: ETCD_CLIENT_SERVICE }, spec: { selector, ports: [client] } },
       {
         ...Service.type,

@@ -1,8 +1,9 @@
 import { core } from '../core';
 import type { Feature } from '../framework';
+import { dayTwo } from './day-two';
 import { oauth } from './oauth';
 import { olm } from './olm';
 import { workers } from './workers';
 
 /** In the order in which they are reconciled, and torn down. */
-export const FEATURES: readonly Feature[] = [...core, oauth, ...workers, olm];
+export const FEATURES: readonly Feature[] = [...core, oauth, ...workers, olm, ...dayTwo];

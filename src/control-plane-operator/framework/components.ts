@@ -1,4 +1,5 @@
 import { findCondition, type Deployment, type Pod, type StatefulSet } from '../../runtime';
+import { isAwake } from '../contract';
 import type { ComponentState, ControlPlane, PodTrouble } from './context';
 import { Waiting, type Component, type Feature } from './feature';
 import type { Findings } from './findings';
@@ -31,7 +32,7 @@ async function reconcile(component: Component, cp: ControlPlane, findings: Findi
     await cp.applier.sync(`component/${name}/objects`, objects);
     const workload = renderWorkload(component, cp);
     const blocker = dependsOn.find((other) => !isSettled(cp.components.get(other)));
-    if (blocker && workload.spec.replicas > 0 && !(await cp.applier.isCurrent(`component/${name}`, workload))) {
+    if (blocker && workload.spec.replicas !== 0 && !(await cp.applier.isCurrent(`component/${name}`, workload))) {
       throw new Waiting(`waiting for ${blocker}`);
     }
     await cp.applier.sync(`component/${name}`, [workload]);
@@ -65,7 +66,7 @@ function isRolledOut({ metadata, spec, status }: Deployment | StatefulSet): bool
 
 /** Whether a shortage of pods is a fault, and not part of a start or a rollout. */
 function shouldBeReady(live: Deployment | StatefulSet, cp: ControlPlane): boolean {
-  if (live.status?.observedGeneration !== live.metadata.generation) return false;
+  if (live.status?.observedGeneration !== live.metadata.generation || !isAwake(cp.hcp)) return false;
   if (live.kind === 'Deployment') {
     const reason = findCondition(live as Deployment, 'Progressing')?.reason;
     return reason === 'NewReplicaSetAvailable' || reason === 'ProgressDeadlineExceeded';
@@ -92,5 +93,13 @@ export function podTrouble({ apiVersion, kind, metadata, status }: Pod): PodTrou
     kind,
     metadata: { name, namespace, resourceVersion, labels },
     trouble: cause && `${name}: ${cause}`,
+    ended: endOf(status),
   };
+}
+
+function endOf({ phase, message, startTime = '', containerStatuses }: Pod['status'] = {}): PodTrouble['ended'] {
+  if (phase !== 'Succeeded' && phase !== 'Failed') return undefined;
+  const last = containerStatuses?.[0]?.state?.terminated;
+  const words = last?.message ?? message ?? last?.reason ?? phase;
+  return { at: last?.finishedAt ?? startTime, succeeded: phase === 'Succeeded', message: words };
 }

@@ -24,7 +24,8 @@ export function summarize(cp: ControlPlane, findings: Findings, guestReached: bo
   if (cp.plan.router && !cp.deployments.get(ROUTER)?.status?.readyReplicas) missing.push('the router');
   if (missing.length === 0 && !guestReached && !isTrue(cp.hcp, 'Available')) missing.push('an answer from the API');
   const unavailable = condition('Available', false, 'WaitingForAvailable', `Waiting for ${missing.join(', ')}.`);
-  cp.setCondition(missing.length > 0 ? unavailable : condition('Available', true));
+  const asleep = condition('Available', false, 'Hibernating', 'spec.hibernate is set.');
+  cp.setCondition(missing.length === 0 ? condition('Available', true) : cp.spec.hibernate ? asleep : unavailable);
 
   reportFindings(cp, findings);
   recordVersion(cp);

@@ -92,4 +92,6 @@ export interface ControlPlane extends GuestContext {
 /** A pod's labels, and why it does not run, if there is a reason worth showing. */
 export interface PodTrouble extends KubeObject {
   readonly trouble?: string;
+  /** Of a pod that will not run again, with its first container's last words. */
+  readonly ended?: { readonly at: string; readonly succeeded: boolean; readonly message: string };
 }

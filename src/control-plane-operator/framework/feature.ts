@@ -39,6 +39,10 @@ export interface AuthoritySpec {
   readonly name: string;
   /** Whether the API server takes the client certificates that it signs as users. */
   readonly signsUsers?: boolean;
+  /** Nodes or pods read it only once. Its certificates come with a chain to the CAs that it has replaced. */
+  readonly bridged?: boolean;
+  /** Takes it out of the staged rotation: its feature replaces it when this number rises. */
+  generation?(cp: ControlPlane): number;
 }
 
 /** A Secret that is made once. If it is lost later, that is reported, and no other is made. */

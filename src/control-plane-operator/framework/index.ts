@@ -5,3 +5,4 @@ export * from './feature';
 export { INTERNAL_API_URL } from './guest';
 export { ROOT_CA } from './keys';
 export * from './pods';
+export * from './rollout';

@@ -1,3 +1,4 @@
+import { DAY_TWO_DEFAULTS } from '../../../lib/api/day-two';
 import * as pki from '../../pki';
 import {
   ConfigMap,
@@ -11,7 +12,7 @@ import {
 } from '../../runtime';
 import { CONTROL_PLANE_OPERATOR, INITIALIZED_ANNOTATION } from '../contract';
 import type { ControlPlane, OperatorContext } from './context';
-import type { CertificateSpec, GeneratedSecret } from './feature';
+import type { AuthoritySpec, CertificateSpec, GeneratedSecret } from './feature';
 import type { Findings } from './findings';
 
 /** Signs every serving certificate that people and nodes see. */
@@ -30,12 +31,24 @@ export function readAuthority({ secrets }: OperatorContext, name: string): pki.A
   }
 }
 
+/** A CA is made with this number, and replaced when it rises. */
+export function wantedGeneration(cp: ControlPlane, { generation }: AuthoritySpec): number {
+  return generation?.(cp) ?? cp.spec.certificates?.authorityGeneration ?? 1;
+}
+
+/** Fails with 409 if the CA has changed since it was read. */
+export async function storeAuthority(cp: ControlPlane, name: string, authority: pki.Authority): Promise<void> {
+  const metadata = { ...metadataFor(cp, name), resourceVersion: cp.secrets.get(name)?.metadata.resourceVersion };
+  await cp.client.replace({ ...Secret.type, metadata, data: encodeSecretData(pki.authorityToEntries(authority)) });
+}
+
 /** Makes what was never made, publishes trust bundles, and issues or renews certificates. */
 export async function reconcileKeys(cp: ControlPlane, findings: Findings): Promise<void> {
   const authorities = cp.features.flatMap((feature) => feature.authorities ?? []);
-  const generated: GeneratedSecret[] = authorities.map(({ name }) => ({
-    name,
-    generate: async () => pki.authorityToEntries({ signer: await pki.createAuthority(name) }),
+  const generated: GeneratedSecret[] = authorities.map((spec) => ({
+    name: spec.name,
+    generate: async () =>
+      pki.authorityToEntries({ signer: await pki.createAuthority(spec.name), generation: wantedGeneration(cp, spec) }),
   }));
   for (const feature of cp.features) {
     generated.push(...((await findings.attempt(feature.name, () => feature.generatedSecrets?.(cp))) ?? []));
@@ -87,17 +100,20 @@ async function generateOnce(cp: ControlPlane, wanted: readonly GeneratedSecret[]
   }
 }
 
-async function keepCertificate(cp: ControlPlane, spec: CertificateSpec): Promise<void> {
+async function keepCertificate(cp: ControlPlane, declared: CertificateSpec): Promise<void> {
+  const days = cp.spec.certificates?.leafLifetimeDays ?? DAY_TWO_DEFAULTS.leafLifetimeDays;
+  const spec = { lifetimeMs: days * pki.DAY_MS, ...declared };
   const authority = cp.authority(spec.signer);
   const secret = cp.secrets.get(spec.name);
-  let pair = { cert: secretValue(secret, 'tls.crt') ?? '', key: secretValue(secret, 'tls.key') ?? '' };
+  const [leaf = ''] = pki.certificatesIn(secretValue(secret, 'tls.crt'));
+  let pair = { cert: leaf, key: secretValue(secret, 'tls.key') ?? '' };
   const reason = secret ? pki.reasonToReissue(pair, spec, authority.signer.cert) : 'there is none';
   if (reason) {
     pair = await pki.issueCertificate(authority.signer, spec);
     log.info({ name: spec.name, reason }, 'issuing a certificate');
   }
   const data = encodeSecretData({
-    'tls.crt': pair.cert,
+    'tls.crt': pair.cert + (authority.bridges ?? ''),
     'tls.key': pair.key,
     'ca.crt': pki.trustBundle(authority),
     ...(spec.kubeconfigFor && { kubeconfig: kubeconfig(cp, spec, pair) }),

@@ -1,8 +1,18 @@
 import { Gauge } from 'prom-client';
-import type { Cache, HostedCluster } from '../../runtime';
+import { BACKUP_SUCCEEDED, HIBERNATED, UPGRADING } from '../../control-plane-operator/contract';
+import { findCondition, type Cache, type HostedCluster } from '../../runtime';
 import type { ManagementFeature } from '../feature';
 
-const SUMMARY_CONDITIONS = ['Available', 'Progressing', 'Degraded', 'ValidConfiguration'];
+const SUMMARY_CONDITIONS = [
+  'Available',
+  'Progressing',
+  'Degraded',
+  'ValidConfiguration',
+  'EtcdMembersHealthy',
+  BACKUP_SUCCEEDED,
+  HIBERNATED,
+  UPGRADING,
+];
 
 let fleet: Cache<HostedCluster> | undefined;
 
@@ -38,6 +48,36 @@ new Gauge({
     }
   },
 });
+
+function timeGauge(name: string, help: string, timeOf: (cluster: HostedCluster) => string | undefined): void {
+  new Gauge({
+    name,
+    help,
+    labelNames: ['cluster_namespace', 'cluster'],
+    collect() {
+      this.reset();
+      for (const cluster of fleet?.list() ?? []) {
+        const [time, { namespace, name }] = [timeOf(cluster), cluster.metadata];
+        if (time) this.set({ cluster_namespace: namespace, cluster: name }, Date.parse(time) / 1000);
+      }
+    },
+  });
+}
+
+timeGauge(
+  'hsc_cluster_certificate_expiry_timestamp_seconds',
+  "When the first of a control plane's certificates ends.",
+  ({ status }) => status?.firstCertificateExpiry?.time,
+);
+
+timeGauge(
+  'hsc_cluster_last_backup_timestamp_seconds',
+  'When a cluster that has a schedule was last backed up. Before its first backup, since when it has waited for one.',
+  (cluster) => {
+    const report = findCondition(cluster, BACKUP_SUCCEEDED);
+    return report && (cluster.status?.lastBackup?.time ?? report.lastTransitionTime);
+  },
+);
 
 /** Only the leader reports these, so that each cluster is counted once. */
 export const fleetMetrics: ManagementFeature = {

@@ -1,6 +1,7 @@
 import { componentImage } from '../../../../lib/api/releases';
 import { guestNetworks } from '../../core/networks';
 import { type Feature, importedName, Waiting } from '../../framework';
+import { awaitApiServerUpgrade } from '../day-two/upgrades';
 import { coreDns } from './guest/coredns';
 import { kubeProxy } from './guest/kube-proxy';
 import { SYSTEM_NAMESPACE } from './guest/objects';
@@ -13,6 +14,7 @@ export const addOns: Feature = {
   name: 'add-ons',
 
   guestManifests(cp) {
+    awaitApiServerUpgrade(cp);
     const { spec } = cp;
     const sources = (spec.guestManifests ?? []).map(({ name = '' }) => {
       const copy = cp.configMaps.get(importedName(name));

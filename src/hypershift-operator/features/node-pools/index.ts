@@ -1,3 +1,4 @@
+import { completedVersion } from '../../../control-plane-operator/contract';
 import { exchangeName } from '../../../node-pools/definition';
 import { allSynced, hasCode, Informer, keyOf, type KubeObject, NodePool, parseKey, WorkQueue } from '../../../runtime';
 import type { Management, ManagementFeature } from '../../feature';
@@ -51,6 +52,9 @@ async function start(management: Management): Promise<void> {
   pools.onChange(whenSpecChanges(({ metadata }) => queue.add(keyOf(metadata))));
   clusters.onChange(whenSpecChanges(({ metadata }) => requeuePoolsOf(metadata)));
   controlPlanes.onChange(whenSpecChanges(({ metadata }) => requeuePoolsOf(ownerOf(metadata.namespace))));
+  controlPlanes.onChange((hcp, { previous = hcp }) => {
+    if (completedVersion(previous) !== completedVersion(hcp)) requeuePoolsOf(ownerOf(hcp.metadata.namespace));
+  });
   for (const cache of references.caches) {
     cache.onChange(({ kind, metadata: { name, namespace } }) => {
       if (kind === 'ConfigMap') requeueWhere(namespace, ({ config }) => config?.some((source) => source.name === name));

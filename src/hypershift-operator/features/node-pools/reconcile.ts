@@ -1,4 +1,4 @@
-import { pauseLeftMs } from '../../../control-plane-operator/contract';
+import { completedVersion, pauseLeftMs } from '../../../control-plane-operator/contract';
 import {
   DEFINITION_KEY,
   exchangeName,
@@ -46,8 +46,10 @@ export async function reconcilePool(management: Management, pool: NodePool): Pro
   const text = (await client.get(ConfigMap, { name: exchangeName(name), namespace: home }))?.data?.[REPORT_KEY];
   const report = text === undefined ? undefined : (JSON.parse(text) as PoolReport);
   const pauseMs = Math.max(pauseLeftMs(pool.spec.pausedUntil), pauseLeftMs(cluster.spec.pausedUntil));
-  // The pool is held to the spec that its control plane has accepted.
-  const handed = pauseMs > 0 ? undefined : await handOver(management, pool, { ...cluster, spec: hcp.spec }, home);
+  // The pool is held to the spec that its control plane has accepted, and to the version that it has reached.
+  const release = { ...hcp.spec.release, version: completedVersion(hcp) ?? hcp.spec.release?.version };
+  const handed =
+    pauseMs > 0 ? undefined : await handOver(management, pool, { ...cluster, spec: { ...hcp.spec, release } }, home);
   const updates = [
     condition('ReconciliationActive', pauseMs === 0, pauseMs === 0 ? undefined : 'ReconciliationPaused'),
     ...(handed ? [handed.validity] : []),

@@ -1,0 +1,68 @@
+import { BACKUP_KEYS } from '../../../../lib/api/backup';
+import type { Backup, Restore } from '../../../../lib/api/types.generated';
+import type { Facts, Task } from '../../../etcd-backup/task';
+import { MANAGED_BY_LABEL, type Container, type PodSpec, type Volume } from '../../../runtime';
+import { CONTROL_PLANE_OPERATOR } from '../../contract';
+import { guestNetworks } from '../../core/networks';
+import { Mounts, controlPlanePod, importedName, programContainer } from '../../framework';
+import type { ControlPlane, PodTrouble } from '../../framework';
+
+export const BACKUP = 'etcd-backup';
+
+export const SCRATCH = { name: 'scratch', mountPath: '/scratch' };
+const STORE = { name: 'backups', mountPath: '/backups' };
+
+export const factsOf = ({ version, spec }: ControlPlane): Facts => ({
+  version,
+  serviceNetwork: guestNetworks(spec).services.join(','),
+});
+
+/** The backup program with one task, and the volumes that it needs. `mounts` holds what the task itself refers to. */
+export function taskContainer(
+  cp: ControlPlane,
+  task: Task,
+  { s3, volume, encryption }: Backup | Restore,
+  mounts = new Mounts(),
+): { container: Container; volumes: Volume[] } {
+  const credential = (key: string): string => mounts.secret(importedName(s3?.credentials.name ?? ''), key, 'storage');
+  const settings = {
+    task,
+    scratch: SCRATCH.mountPath,
+    passphraseFile: mounts.secret(importedName(encryption.name), BACKUP_KEYS.passphrase, 'passphrase'),
+    store: s3
+      ? { s3, idFile: credential(BACKUP_KEYS.accessKeyId), keyFile: credential(BACKUP_KEYS.secretAccessKey) }
+      : { folder: STORE.mountPath },
+  };
+  // The kubelet would expand $(NAME) in a user's text.
+  const env = [{ name: 'SETTINGS', value: JSON.stringify(settings).split('$').join('$$') }];
+  if (s3?.certificateAuthority) {
+    const copy = importedName(s3.certificateAuthority.name);
+    env.push({
+      name: 'NODE_EXTRA_CA_CERTS',
+      value: mounts.configMap(copy, BACKUP_KEYS.certificateAuthority, 'storage'),
+    });
+  }
+  const readOnly = task.type !== 'Backup';
+  const claim = volume ? [{ name: STORE.name, persistentVolumeClaim: { claimName: volume.claimName, readOnly } }] : [];
+  const volumeMounts = [...mounts.volumeMounts, SCRATCH, ...(volume ? [{ ...STORE, readOnly }] : [])];
+  return {
+    container: { ...programContainer(cp.image, BACKUP), env, volumeMounts },
+    volumes: [...mounts.volumes, { name: SCRATCH.name, emptyDir: {} }, ...claim],
+  };
+}
+
+/** The template of a Job's pods. */
+export function jobTemplate(cp: ControlPlane, app: string, pod: PodSpec): object {
+  return {
+    metadata: { labels: { app, [MANAGED_BY_LABEL]: CONTROL_PLANE_OPERATOR } },
+    spec: controlPlanePod({ restartPolicy: 'Never', ...pod }, cp.spec, cp.userId),
+  };
+}
+
+/** How the pods with this label ended, the latest first. */
+export function outcomes({ pods }: ControlPlane, label: string, value: string): NonNullable<PodTrouble['ended']>[] {
+  return pods
+    .list()
+    .flatMap(({ metadata, ended }) => (ended && metadata.labels?.[label] === value ? ended : []))
+    .sort((a, b) => b.at.localeCompare(a.at));
+}

@@ -1,0 +1,79 @@
+import { DEFAULT_BACKUPS_KEPT } from '../../../../lib/api/backup';
+import type { Backup } from '../../../../lib/api/types.generated';
+import { condition, findCondition, messageOf, secretValue, type Condition, type Manifest } from '../../../runtime';
+import { BACKUP_SUCCEEDED } from '../../contract';
+import { encryptionKeysIn } from '../../core/encryption';
+import { ETCD_CLIENT_SERVICE } from '../../core/etcd';
+import { ENCRYPTION_KEYS } from '../../core/names';
+import { Mounts, livePods, type ControlPlane, type Feature } from '../../framework';
+import { hasRunBefore } from '../../framework/components';
+import { KEY_LEDGER } from '../../framework/keys';
+import { BACKUP, factsOf, jobTemplate, outcomes, taskContainer } from './backup-pod';
+
+function cronJob(cp: ControlPlane, settings: Backup): Manifest {
+  const mounts = new Mounts();
+  const generated = Object.keys(cp.configMaps.get(KEY_LEDGER)?.data ?? {}).filter((name) => cp.secrets.get(name));
+  const task = {
+    type: 'Backup' as const,
+    etcd: { host: ETCD_CLIENT_SERVICE, certificates: mounts.secret('etcd-client') },
+    secrets: Object.fromEntries(generated.sort().map((name) => [name, mounts.secret(name)])),
+    facts: factsOf(cp),
+    // A new cluster of the same name starts a series of its own, so it cannot push its forerunner's backups out.
+    series: `${cp.namespace}-${cp.hcp.metadata.uid?.slice(0, 8)}`,
+    keep: settings.keep ?? DEFAULT_BACKUPS_KEPT,
+  };
+  const { container, volumes } = taskContainer(cp, task, settings, mounts);
+  const template = jobTemplate(cp, BACKUP, { containers: [container], volumes });
+  const spec = {
+    schedule: settings.schedule,
+    timeZone: 'Etc/UTC',
+    concurrencyPolicy: 'Forbid',
+    // Also bounds the search for missed runs.
+    startingDeadlineSeconds: 3600,
+    successfulJobsHistoryLimit: 1,
+    failedJobsHistoryLimit: 1,
+    jobTemplate: { spec: { backoffLimit: 2, activeDeadlineSeconds: 3600, template } },
+  };
+  return { apiVersion: 'batch/v1', kind: 'CronJob', metadata: { name: BACKUP }, spec };
+}
+
+function report(cp: ControlPlane): Condition {
+  const ended = outcomes(cp, 'app', BACKUP);
+  const success = ended.find(({ succeeded }) => succeeded);
+  if (success && success.at > (cp.status.lastBackup?.time ?? '')) {
+    cp.status.lastBackup = { name: success.message, time: success.at };
+  }
+  const [latest] = ended;
+  const stuck = livePods(cp, BACKUP).find(({ trouble }) => trouble)?.trouble;
+  const failure = stuck ?? (latest && !latest.succeeded ? latest.message : undefined);
+  if (failure !== undefined) return condition(BACKUP_SUCCEEDED, false, 'Failed', failure);
+  if (latest) return condition(BACKUP_SUCCEEDED, true, 'Verified', `${latest.message} was stored and read back.`);
+  const none = { ...condition(BACKUP_SUCCEEDED, false, 'NoBackupYet'), status: 'Unknown' as const };
+  return findCondition(cp.hcp, BACKUP_SUCCEEDED) ?? none;
+}
+
+/** A backup without the keys could not be restored, and would push out the ones that can. */
+function troubleWithKeys(cp: ControlPlane): string | undefined {
+  const generated = cp.features.flatMap((feature) => feature.generatedSecrets?.(cp) ?? []);
+  const lost = generated.find(({ name, replaceable }) => !replaceable && !cp.secrets.get(name));
+  if (lost) return `The Secret ${lost.name} is missing.`;
+  try {
+    for (const { name } of cp.features.flatMap(({ authorities = [] }) => authorities)) cp.authority(name);
+    encryptionKeysIn(secretValue(cp.secrets.get(ENCRYPTION_KEYS), 'config.json'));
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+export const backup: Feature = {
+  name: 'backup',
+  async reconcile(cp) {
+    const { backup: settings, hibernate } = cp.spec;
+    const trouble = settings && troubleWithKeys(cp);
+    const isDue = settings && !trouble && !hibernate && hasRunBefore(cp);
+    await cp.applier.sync(BACKUP, isDue ? [cronJob(cp, settings)] : []);
+    if (!settings) cp.removeCondition(BACKUP_SUCCEEDED);
+    else cp.setCondition(trouble ? condition(BACKUP_SUCCEEDED, false, 'KeysDamaged', trouble) : report(cp));
+  },
+};

@@ -1,0 +1,99 @@
+import {
+  Secret,
+  WorkQueue,
+  condition,
+  encodeSecretData,
+  findCondition,
+  keyOf,
+  messageOf,
+  secretValue,
+  unless,
+  type KubeClient,
+} from '../../../runtime';
+import { encryptionEntries, encryptionKeysIn, generationOf, newEncryptionKey } from '../../core/encryption';
+import type { EncryptionKey } from '../../core/encryption';
+import { ENCRYPTION_KEYS } from '../../core/names';
+import { API_SERVER, livePods, stillRolling, type ControlPlane, type Feature } from '../../framework';
+import { BACKUP } from './backup-pod';
+
+const ROTATING = 'EncryptionKeyRotating';
+
+/** On the Secret of the keys: the key under which every Secret of the guest has been written. */
+const REWRITTEN_ANNOTATION = 'hypershift-constructs.dev/rewritten-with';
+
+/** By operator, as a test runs several in one process. */
+const rewriters = new WeakMap<AbortSignal, { queue: WorkQueue; failure?: string }>();
+
+/** A write that changes nothing still stores the object again if it was read with another key than the first. */
+async function rewriteSecrets(guest: KubeClient): Promise<void> {
+  for (const { metadata } of await guest.list(Secret, { metadataOnly: true })) {
+    await unless([404], guest.patch(Secret, metadata, {})).catch((error: unknown) => {
+      throw new Error(`The Secret ${keyOf(metadata)} cannot be written again: ${messageOf(error)}`);
+    });
+  }
+}
+
+/** Takes the next step, if there is one and it is safe, and says what stage the rotation is in. */
+async function advance(cp: ControlPlane, secret: Secret): Promise<{ stage: string; note: string } | undefined> {
+  const [writing, other] = encryptionKeysIn(secretValue(secret, 'config.json'));
+  const store = (...keys: EncryptionKey[]): Promise<Secret> =>
+    cp.client.replace({ ...secret, data: encodeSecretData(encryptionEntries(keys)) });
+  // A backup reads the keys when it starts, and they must fit the snapshot that it takes afterwards.
+  const awaited = stillRolling(cp, [API_SERVER]) ?? (livePods(cp, BACKUP).length > 0 ? BACKUP : undefined);
+  const note = `Waiting for ${awaited ?? API_SERVER}.`;
+  const wanted = cp.spec.encryptionKeyGeneration ?? 1;
+
+  if (!other) {
+    if (wanted > generationOf(writing)) {
+      await store(writing, newEncryptionKey(wanted));
+      return { stage: 'ReadingWithNewKey', note };
+    }
+    const isEnding = awaited && findCondition(cp.hcp, ROTATING)?.status === 'True';
+    return isEnding ? { stage: 'DroppingOldKey', note } : undefined;
+  }
+  if (generationOf(other) > generationOf(writing)) {
+    if (!awaited) await store(other, writing);
+    return { stage: 'ReadingWithNewKey', note };
+  }
+  if (awaited) return { stage: 'WritingWithNewKey', note };
+  if (secret.metadata.annotations?.[REWRITTEN_ANNOTATION] === writing.name) {
+    await store(writing);
+    return { stage: 'DroppingOldKey', note };
+  }
+  const rewriter = rewriters.get(cp.signal);
+  if (!rewriter?.failure) rewriter?.queue.add(writing.name);
+  return { stage: 'RewritingSecrets', note: rewriter?.failure ?? 'Writing every Secret again.' };
+}
+
+/** The list of keys is the whole state: [old], [old, new], [new, old], [new]. The API server writes with the first. */
+export const encryptionKeyRotation: Feature = {
+  name: 'encryption-key',
+
+  async reconcile(cp) {
+    const secret = cp.secrets.get(ENCRYPTION_KEYS);
+    const state = secret && (await advance(cp, secret));
+    cp.setCondition(condition(ROTATING, state !== undefined, state?.stage, state?.note));
+  },
+
+  // Apart from the pass, which a guest with many Secrets would hold up.
+  startInGuest({ guest, client, secrets, namespace, signal, requeue, current }) {
+    const rewriter: { queue: WorkQueue; failure?: string } = {
+      queue: new WorkQueue({ name: 'rewrite-secrets', signal, reconcile }),
+    };
+    rewriters.set(signal, rewriter);
+
+    async function reconcile(keyName: string): Promise<void> {
+      rewriter.failure = undefined;
+      if (!current() || secrets.get(ENCRYPTION_KEYS)?.metadata.annotations?.[REWRITTEN_ANNOTATION] === keyName) return;
+      try {
+        await rewriteSecrets(guest);
+        const annotations = { [REWRITTEN_ANNOTATION]: keyName };
+        await client.patch(Secret, { name: ENCRYPTION_KEYS, namespace }, { metadata: { annotations } });
+      } catch (error) {
+        rewriter.failure = messageOf(error);
+        requeue();
+        throw error;
+      }
+    }
+  },
+};

@@ -1,0 +1,25 @@
+import { breakGlass } from '../../../pki-operator/break-glass';
+import { certificateExpiry } from '../../../pki-operator/expiry';
+import { authorityRotation } from '../../../pki-operator/rotation';
+import type { Feature } from '../../framework';
+import { backup } from './backup';
+import { encryptionKeyRotation } from './encryption-key';
+import { etcdMaintenance } from './etcd-maintenance';
+import { hibernation } from './hibernation';
+import { restore } from './restore';
+import { sizing } from './sizing';
+import { upgrades } from './upgrades';
+
+/** They come after all other features, whose workloads they adjust. Hibernation has the last word on replicas. */
+export const dayTwo: readonly Feature[] = [
+  restore,
+  upgrades,
+  certificateExpiry,
+  authorityRotation,
+  ...breakGlass,
+  encryptionKeyRotation,
+  etcdMaintenance,
+  backup,
+  sizing,
+  hibernation,
+];

@@ -1,0 +1,18 @@
+import type { ControlPlane, PodTrouble } from './context';
+
+/** The pods with this `app` label that have not ended, including those that are shutting down. */
+export function livePods({ pods }: Pick<ControlPlane, 'pods'>, app: string): PodTrouble[] {
+  return pods.list().filter(({ metadata, ended }) => metadata.labels?.app === app && !ended);
+}
+
+/**
+ * The first component of which some pod may still run with older settings or keys, or is not ready. Ask in
+ * `reconcile`, before changing anything there. A pass follows when an old pod has gone.
+ */
+export function stillRolling(cp: ControlPlane, names: Iterable<string> = cp.components.keys()): string | undefined {
+  return [...names].find((name) => {
+    const state = cp.components.get(name);
+    const wanted = (cp.deployments.get(name) ?? cp.statefulSets.get(name))?.spec?.replicas ?? 0;
+    return !state?.updated || !state.ready || wanted === 0 || livePods(cp, name).length > wanted;
+  });
+}

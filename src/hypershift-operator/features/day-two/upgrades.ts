@@ -1,0 +1,43 @@
+import semverMinor from 'semver/functions/minor';
+import semverValid from 'semver/functions/valid';
+import { DEFAULT_RELEASE } from '../../../../lib/api/releases';
+import { objectionToMove } from '../../../../lib/api/upgrade-path';
+import { MAX_MINORS_BEHIND } from '../../../../lib/publishing/rules/versions';
+import { UPGRADING, UPGRADING_CONTROLLERS, completedVersion } from '../../../control-plane-operator/contract';
+import { NodePool, findCondition, keyOf, type HostedControlPlane } from '../../../runtime';
+import type { ManagementFeature } from '../../feature';
+
+const RECHECK_MS = 60_000;
+
+/** Until every API server runs the new version, an upgrade can be taken back, or aimed at another version. */
+export function objectionToUpgrade(hcp: HostedControlPlane, wanted: string): string | undefined {
+  const [running, underWay] = [completedVersion(hcp), hcp.status?.version?.desired.version];
+  if (!running || !underWay || wanted === underWay) return undefined;
+  const isCommitted = findCondition(hcp, UPGRADING)?.reason === UPGRADING_CONTROLLERS;
+  const reached = isCommitted ? underWay : running;
+  const objection = objectionToMove(reached, wanted) ?? objectionToMove(running, wanted);
+  return objection && `the control plane runs ${reached}, and ${objection}`;
+}
+
+export function objectionsOfPools(pools: readonly NodePool[], wanted: string): string[] {
+  return pools.flatMap(({ metadata, spec, status }) => {
+    const old = [status?.version, spec.release?.version].find(
+      (version = '') => semverValid(version) && semverMinor(wanted) - semverMinor(version) > MAX_MINORS_BEHIND,
+    );
+    if (!old) return [];
+    return `the pool ${metadata.name} has ${old}, more than ${MAX_MINORS_BEHIND} minor versions behind ${wanted}: upgrade it first`;
+  });
+}
+
+export const upgrades: ManagementFeature = {
+  name: 'upgrades',
+  async refuse({ client, cluster, hcp, requeue }) {
+    const wanted = cluster.spec.release?.version ?? DEFAULT_RELEASE;
+    if (!hcp || wanted === (hcp.spec.release?.version ?? DEFAULT_RELEASE)) return [];
+    const { name, namespace } = cluster.metadata;
+    const pools = (await client.list(NodePool, { namespace })).filter(({ spec }) => spec.clusterName === name);
+    const objections = [objectionToUpgrade(hcp, wanted) ?? [], objectionsOfPools(pools, wanted)].flat();
+    if (objections.length > 0) requeue(keyOf(cluster.metadata), RECHECK_MS);
+    return objections.map((objection) => `spec.release.version: ${objection}`);
+  },
+};

@@ -1,0 +1,41 @@
+import { BREAK_GLASS_SIGNER, breakGlassSignerName } from '../control-plane-operator/contract';
+import { API_SERVER, stillRolling, type ControlPlane, type Feature } from '../control-plane-operator/framework';
+import { storeAuthority } from '../control-plane-operator/framework/keys';
+import { createAuthority, renewalTimeOf } from '../pki';
+import { condition } from '../runtime';
+
+const READY = 'BreakGlassReady';
+
+const generation = ({ spec }: ControlPlane): number => spec.breakGlass?.generation ?? 1;
+
+/** Kubernetes knows no revocation, so this CA signs nothing else. The HyperShift operator signs with it. */
+const authority: Feature = {
+  name: 'break-glass-authority',
+  enabled: ({ spec }) => spec.breakGlass !== undefined,
+  authorities: [{ name: BREAK_GLASS_SIGNER, signsUsers: true, generation }],
+};
+
+/** Replaces that CA in one step. */
+const revocation: Feature = {
+  name: 'break-glass',
+  async reconcile(cp) {
+    if (!cp.spec.breakGlass) return cp.removeCondition(READY);
+    const { signer, generation: has = 1 } = cp.authority(BREAK_GLASS_SIGNER);
+    const isDue = generation(cp) > has || Date.now() >= renewalTimeOf(signer.cert);
+    if (isDue) {
+      const replacement = {
+        signer: await createAuthority(BREAK_GLASS_SIGNER),
+        generation: Math.max(has, generation(cp)),
+      };
+      await storeAuthority(cp, BREAK_GLASS_SIGNER, replacement);
+    }
+    // An API server that has not restarted may still hold connections that a revoked certificate opened.
+    cp.setCondition(
+      isDue || stillRolling(cp, [API_SERVER])
+        ? condition(READY, false, 'RollingOut', 'Not every API server trusts the present CA alone yet.')
+        : condition(READY, true, undefined, `Send requests to the signer ${breakGlassSignerName(cp.namespace)}.`),
+    );
+  },
+};
+
+export const breakGlass: readonly Feature[] = [authority, revocation];
