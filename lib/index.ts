@@ -24,6 +24,7 @@ export type {
   RouteStrategy,
 } from './constructs/cluster-props';
 export type { ArgoCdOptions } from './constructs/gitops';
+export type { MonitoringOptions } from './constructs/monitoring';
 export { HcpRouter, type HcpRouterProps, type RoutedHost, type RouterListener } from './constructs/hcp-router';
 export { type HostedClusterFileProps, HostedClusterStack } from './constructs/hosted-cluster-stack';
 export {

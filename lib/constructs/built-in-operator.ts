@@ -1,10 +1,12 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import * as z from 'zod';
-import { image } from '../api/fields';
+import { image, stringMap } from '../api/fields';
 import { OPERATOR_NAMESPACES } from '../api/group';
 import { builtInDefinitions } from '../publishing/admission';
 import { builtInOperatorManifests } from './built-in-operator-manifests';
+import { deletionProtectionPolicies } from './deletion-protection';
+import { monitoringManifests, type MonitoringOptions } from './monitoring';
 import { addRestrictedNamespace } from './namespace';
 
 export interface BuiltInOperatorOptions {
@@ -16,12 +18,18 @@ export interface BuiltInOperatorOptions {
    * @default 2
    */
   readonly replicas?: number;
+  /**
+   * Adds a PodMonitor and alerts. The management cluster needs the Prometheus Operator.
+   * @default - none
+   */
+  readonly monitoring?: MonitoringOptions;
 }
 
 export const builtInOperatorOptions = z.object({
   type: z.enum(['BuiltIn']),
   image,
   replicas: z.int().min(1).optional(),
+  monitoring: z.object({ labels: stringMap.optional(), maxBackupAgeHours: z.int().min(1).optional() }).optional(),
 });
 
 /** This project's operator, with its CRDs. */
@@ -39,7 +47,10 @@ export class BuiltInOperator extends Construct {
       namespace: OPERATOR_NAMESPACES.BuiltIn,
       openShift,
     });
-    for (const object of rights) new ApiObject(this, `${object.kind}-${object.metadata?.name}`, object);
+    const monitoring = options.monitoring ? monitoringManifests(OPERATOR_NAMESPACES.BuiltIn, options.monitoring) : [];
+    for (const object of [...rights, ...deletionProtectionPolicies(), ...monitoring]) {
+      new ApiObject(this, `${object.kind}-${object.metadata?.name}`, object);
+    }
     this.deployment = new ApiObject(this, 'Deployment', deployment);
   }
 }

@@ -22,6 +22,7 @@ interface Source {
 const GROUPS: Record<string, string> = {
   haproxy: 'integration',
   'ignition-validate': 'integration',
+  promtool: 'integration',
   chromium: 'browser',
 };
 
@@ -31,6 +32,7 @@ function sourceOf(name: string, version?: string): Source {
     return { group: newest ? 'api-server' : 'lab', prefix: `kubernetes-${version ?? KUBERNETES_VERSIONS[0]}` };
   }
   if (name === 'etcd' || name === 'etcdctl') return { group: 'api-server', prefix: 'etcd' };
+  if (name === 'weed') return { group: 'lab', prefix: 'seaweedfs' };
   if (name === 'coredns') return { group: 'lab', prefix: 'coredns' };
   if (name === 'node' && version) return { group: 'node', prefix: `node-${version}` };
   if (name === 'tofu' || name === 'moto_server') return { group: 'tofu', prefix: 'tofu' };

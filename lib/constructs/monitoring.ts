@@ -1,0 +1,114 @@
+import type { ApiObjectProps } from 'cdk8s';
+
+export interface MonitoringOptions {
+  /**
+   * The labels by which your Prometheus selects rules and monitors.
+   * @default - none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
+  /**
+   * A cluster that has a backup schedule raises an alert when its last backup is older.
+   * @default 26
+   */
+  readonly maxBackupAgeHours?: number;
+}
+
+const CLUSTER = '{{ $labels.cluster_namespace }}/{{ $labels.cluster }}';
+const SAME_CLUSTER = 'on (cluster_namespace, cluster)';
+
+// Aggregated, so that a change of leader does not start an alert's wait again.
+const perCluster = (series: string): string => `max by (cluster_namespace, cluster) (${series})`;
+const holds = (type: string, value: 0 | 1): string =>
+  `${perCluster(`hsc_cluster_condition{type="${type}"}`)} == ${value}`;
+const whileAwake = (expression: string): string => `(${expression}) unless ${SAME_CLUSTER} ${holds('Hibernated', 1)}`;
+
+function alert(name: string, severity: 'critical' | 'warning', wait: string, expr: string, summary: string): object {
+  return { alert: name, expr, for: wait, labels: { severity }, annotations: { summary } };
+}
+
+/** The rules of one Prometheus rule group. */
+export function alertRules({ maxBackupAgeHours = 26 }: MonitoringOptions): object[] {
+  const expiry = perCluster('hsc_cluster_certificate_expiry_timestamp_seconds');
+  const backup = perCluster('hsc_cluster_last_backup_timestamp_seconds');
+  return [
+    alert(
+      'HostedClusterOperatorDown',
+      'critical',
+      '10m',
+      'absent(hsc_leader{container="hypershift-operator"} == 1)',
+      'No HyperShift operator leads, so no other alert can be trusted.',
+    ),
+    alert(
+      'HostedClusterUnavailable',
+      'critical',
+      '10m',
+      whileAwake(holds('Available', 0)),
+      `The API of ${CLUSTER} does not serve.`,
+    ),
+    alert(
+      'HostedClusterDegraded',
+      'warning',
+      '15m',
+      holds('Degraded', 1),
+      `${CLUSTER} is degraded: see its conditions.`,
+    ),
+    alert(
+      'HostedClusterRefused',
+      'warning',
+      '15m',
+      holds('ValidConfiguration', 0),
+      `The spec of ${CLUSTER} is refused, so changes are not applied.`,
+    ),
+    alert(
+      'HostedClusterUpgradeStuck',
+      'warning',
+      '1h',
+      whileAwake(holds('Upgrading', 1)),
+      `The upgrade of ${CLUSTER} has not finished.`,
+    ),
+    alert(
+      'HostedClusterEtcdMemberDown',
+      'warning',
+      '15m',
+      holds('EtcdMembersHealthy', 0),
+      `An etcd member of ${CLUSTER} is down.`,
+    ),
+    alert(
+      'HostedClusterCertificateExpiring',
+      'critical',
+      '10m',
+      whileAwake(`${expiry} - time() < 7 * 86400`),
+      `A certificate of ${CLUSTER} ends within a week: see status.firstCertificateExpiry.`,
+    ),
+    alert(
+      'HostedClusterBackupFailing',
+      'warning',
+      '15m',
+      whileAwake(holds('BackupSucceeded', 0)),
+      `The last backup of ${CLUSTER} failed.`,
+    ),
+    alert(
+      'HostedClusterBackupOverdue',
+      'critical',
+      '15m',
+      whileAwake(`time() - ${backup} > ${maxBackupAgeHours} * 3600`),
+      `${CLUSTER} has had no backup for ${maxBackupAgeHours} hours.`,
+    ),
+  ];
+}
+
+/** For the Prometheus Operator. The HyperShift operator reports on the whole fleet, sleeping clusters included. */
+export function monitoringManifests(namespace: string, options: MonitoringOptions): ApiObjectProps[] {
+  const common = {
+    apiVersion: 'monitoring.coreos.com/v1',
+    metadata: { name: 'hypershift-operator', namespace, labels: options.labels },
+  };
+  const monitor = {
+    selector: { matchLabels: { app: 'hypershift-operator' } },
+    podMetricsEndpoints: [{ port: 'metrics' }],
+  };
+  return [
+    { ...common, kind: 'PodMonitor', spec: monitor },
+    { ...common, kind: 'PrometheusRule', spec: { groups: [{ name: 'hosted-clusters', rules: alertRules(options) }] } },
+  ];
+}
