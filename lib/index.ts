@@ -44,6 +44,13 @@ export type { LoadBalancerOptions } from './constructs/service';
 export { type FixedHost, SharedIngress, type SharedIngressProps } from './constructs/shared-ingress';
 export type { UpstreamOperator, UpstreamOperatorOptions } from './constructs/upstream-operator';
 
+export {
+  type ClusterApiComponent,
+  type ProviderImageQuery,
+  type ResolvedProviderImage,
+  resolveProviderImage,
+} from './machines/provider-images';
+
 export { describePlan } from './publishing/describe';
 export type {
   Audience,

@@ -5,7 +5,12 @@ import { join } from 'node:path';
 /** OpenShift control planes, run by HyperShift's own operator: a new cluster, and one that is already running. */
 export function openShiftClusters(scope: Construct): void {
   const management = new ManagementCluster(scope, 'openshift-management', {
-    operator: { type: 'Upstream', image: 'quay.io/hypershift/hypershift-operator:latest' },
+    operator: {
+      type: 'Upstream',
+      image: 'quay.io/hypershift/hypershift-operator:latest',
+      // The adopted cluster is on KubeVirt, whose provider has no default image.
+      env: { IMAGE_KUBEVIRT_CAPI_PROVIDER: 'registry.example.com/capk-manager:1' },
+    },
     ingress: { domain: 'apps.virt.example.com' },
   });
 

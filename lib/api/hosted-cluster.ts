@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { autoNode, autoscaling } from './autoscaling';
 import { configuration } from './configuration';
 import { dayTwoFields } from './day-two';
 import { etcd } from './etcd';
@@ -82,9 +83,11 @@ export const hostedClusterSpec = block(
     ),
     nodeSelector: optional(field.stringMap, 'The management nodes that control plane pods may run on.', 'any node'),
     tolerations: optional(z.array(toleration), 'Taints of management nodes that control plane pods tolerate.'),
+    autoscaling: optional(autoscaling, 'Settings of the cluster autoscaler, which runs while a pool has autoScaling.'),
+    autoNode: optional(autoNode, "Runs Karpenter, which launches nodes for the guest's pods."),
     pausedUntil,
     ...dayTwoFields,
   },
-  `auditWebhook autoNode autoscaling capabilities channel controlPlaneRelease fips infrastructureAvailabilityPolicy
+  `auditWebhook capabilities channel controlPlaneRelease fips infrastructureAvailabilityPolicy
    kubeAPIServerDNSName labels monitoring olmCatalogPlacement operatorConfiguration secretEncryption updateService`,
 );

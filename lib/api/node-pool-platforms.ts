@@ -54,7 +54,11 @@ const azure = block(
             offer: optional(text, 'The offer.'),
             sku: optional(text, 'The SKU.'),
             version: optional(text, 'The version.'),
-            imageGeneration: optional(z.enum(['Gen1', 'Gen2']), 'The Hyper-V generation.', 'Gen2'),
+            imageGeneration: only('Upstream', optional(z.enum(['Gen1', 'Gen2']), 'The Hyper-V generation.', 'Gen2')),
+            purchasePlan: only(
+              'BuiltIn',
+              optional(flag, 'Whether the image has a plan whose terms you accepted.', 'false'),
+            ),
           }),
           'A marketplace image.',
         ),

@@ -205,6 +205,12 @@ const agent = block('AgentPlatform', {
   agentNamespace: requiredUpstream(dnsLabel, 'The existing namespace that holds the Agents.'),
 });
 
+const openStackReference = block(
+  'OpenStackResourceReference',
+  { id: optional(uuid, 'The ID of the resource.') },
+  'filter',
+);
+
 const openstack = block(
   'OpenStackPlatform',
   {
@@ -215,8 +221,10 @@ const openstack = block(
       }),
       'The credentials.',
     ),
+    network: optional(openStackReference, 'An existing network for the workers.', 'a new one, from machineNetwork'),
+    externalNetwork: optional(openStackReference, 'The network that a new one is routed to.', 'the only external one'),
   },
-  'disableExternalNetwork externalNetwork ingressFloatingIP managedSubnets network networkMTU router subnets tags',
+  'disableExternalNetwork ingressFloatingIP managedSubnets networkMTU router subnets tags',
 );
 
 const credentials = (user: string): z.ZodType =>

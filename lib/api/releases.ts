@@ -1,4 +1,5 @@
 import { block, image, matching, only, optional, requiredUpstream } from './fields';
+import { MACHINE_IMAGES } from './machine-images';
 import { OLM_IMAGES } from './olm-release';
 import type { HostedClusterSpec } from './types.generated';
 
@@ -19,6 +20,7 @@ const COMPONENT_IMAGES = {
   coredns: (): string => 'registry.k8s.io/coredns/coredns:v1.12.1',
   pause: (): string => 'registry.k8s.io/pause:3.10.1',
   haproxy: (): string => HAPROXY_IMAGE,
+  ...MACHINE_IMAGES,
 };
 
 export type ComponentImageName = keyof typeof COMPONENT_IMAGES;

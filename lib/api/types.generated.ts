@@ -74,6 +74,11 @@ export interface Authentication {
   readonly oidcProviders?: readonly OidcProvider[];
 }
 
+export interface AutoNode {
+  /** What launches nodes. */
+  readonly provisionerConfig: ProvisionerConfig;
+}
+
 export type AvailabilityPolicy = 'HighlyAvailable' | 'SingleReplica';
 
 export interface AwsCloudProviderConfig {
@@ -340,10 +345,15 @@ export interface AzureMarketplaceImage {
    */
   readonly version?: string;
   /**
-   * The Hyper-V generation.
+   * The Hyper-V generation. Upstream operator only.
    * @default - Gen2
    */
   readonly imageGeneration?: 'Gen1' | 'Gen2';
+  /**
+   * Whether the image has a plan whose terms you accepted. Built-in operator only.
+   * @default - false
+   */
+  readonly purchasePlan?: boolean;
 }
 
 export interface AzurePlatform {
@@ -609,6 +619,29 @@ export interface ClaimValidationRule {
   readonly cel?: CelRule;
 }
 
+export interface ClusterAutoscaling {
+  /**
+   * The most nodes in the whole cluster.
+   * @default - no limit
+   */
+  readonly maxNodesTotal?: number;
+  /**
+   * How many seconds a pod may take to stop when its node is removed.
+   * @default - 600
+   */
+  readonly maxPodGracePeriod?: number;
+  /**
+   * How long a new node may take to join.
+   * @default - 15m
+   */
+  readonly maxNodeProvisionTime?: string;
+  /**
+   * Pods below this priority cause no new node.
+   * @default - -10
+   */
+  readonly podPriorityThreshold?: number;
+}
+
 export interface ComponentImages {
   /**
    * The image of catalogd.
@@ -660,6 +693,96 @@ export interface ComponentImages {
    * @default - the release's
    */
   readonly haproxy?: string;
+  /**
+   * The image of cluster-api.
+   * @default - the release's
+   */
+  readonly 'cluster-api'?: string;
+  /**
+   * The image of cluster-api-aws.
+   * @default - the release's
+   */
+  readonly 'cluster-api-aws'?: string;
+  /**
+   * The image of cluster-api-azure.
+   * @default - the release's
+   */
+  readonly 'cluster-api-azure'?: string;
+  /**
+   * The image of cluster-api-gcp.
+   * @default - the release's
+   */
+  readonly 'cluster-api-gcp'?: string;
+  /**
+   * The image of cluster-api-openstack.
+   * @default - the release's
+   */
+  readonly 'cluster-api-openstack'?: string;
+  /**
+   * The image of cluster-api-powervs.
+   * @default - the release's
+   */
+  readonly 'cluster-api-powervs'?: string;
+  /**
+   * The image of cluster-autoscaler.
+   * @default - the release's
+   */
+  readonly 'cluster-autoscaler'?: string;
+  /**
+   * The image of karpenter.
+   * @default - the release's
+   */
+  readonly karpenter?: string;
+  /**
+   * The image of aws-cloud-controller-manager.
+   * @default - the release's
+   */
+  readonly 'aws-cloud-controller-manager'?: string;
+  /**
+   * The image of azure-cloud-controller-manager.
+   * @default - the release's
+   */
+  readonly 'azure-cloud-controller-manager'?: string;
+  /**
+   * The image of gcp-cloud-controller-manager.
+   * @default - the release's
+   */
+  readonly 'gcp-cloud-controller-manager'?: string;
+  /**
+   * The image of aws-disk-driver.
+   * @default - the release's
+   */
+  readonly 'aws-disk-driver'?: string;
+  /**
+   * The image of azure-disk-driver.
+   * @default - the release's
+   */
+  readonly 'azure-disk-driver'?: string;
+  /**
+   * The image of gcp-disk-driver.
+   * @default - the release's
+   */
+  readonly 'gcp-disk-driver'?: string;
+  /**
+   * The image of csi-provisioner.
+   * @default - the release's
+   */
+  readonly 'csi-provisioner'?: string;
+  /**
+   * The image of csi-resizer.
+   * @default - the release's
+   */
+  readonly 'csi-resizer'?: string;
+  /**
+   * The image of csi-attacher.
+   * @default - the release's
+   */
+  readonly 'csi-attacher'?: string;
+  /**
+   * The image of csi-node-driver-registrar.
+   * @default - the release's
+   */
+  readonly 'csi-node-driver-registrar'?: string;
 }
 
 export interface ComponentRequests {
@@ -1283,6 +1406,16 @@ export interface HostedClusterSpec {
    */
   readonly tolerations?: readonly Toleration[];
   /**
+   * Settings of the cluster autoscaler, which runs while a pool has autoScaling.
+   * @default - none
+   */
+  readonly autoscaling?: ClusterAutoscaling;
+  /**
+   * Runs Karpenter, which launches nodes for the guest's pods.
+   * @default - none
+   */
+  readonly autoNode?: AutoNode;
+  /**
    * Stops reconciliation: "true", or until an RFC 3339 time. Pods keep running, and deletion still proceeds.
    * @default - none
    */
@@ -1452,6 +1585,41 @@ export interface ImageContentSource {
    * @default - none
    */
   readonly mirrors?: readonly string[];
+}
+
+export interface KarpenterAmis {
+  /**
+   * The boot image of amd64 nodes.
+   * @default - no such nodes
+   */
+  readonly amd64?: string;
+  /**
+   * The boot image of arm64 nodes.
+   * @default - no such nodes
+   */
+  readonly arm64?: string;
+}
+
+export interface KarpenterAws {
+  /** The IAM role of Karpenter. */
+  readonly roleARN: string;
+  /**
+   * The boot images. The built-in operator needs at least one. Built-in operator only.
+   * @default - none
+   */
+  readonly amis?: KarpenterAmis;
+  /**
+   * The IAM instance profile of nodes. The built-in operator needs it. Built-in operator only.
+   * @default - none
+   */
+  readonly instanceProfile?: string;
+}
+
+export interface KarpenterConfig {
+  /** Where it launches nodes. */
+  readonly platform: 'AWS';
+  /** Options of AWS. */
+  readonly aws: KarpenterAws;
 }
 
 export interface KubeVirtCompute {
@@ -2080,6 +2248,24 @@ export interface OpenStackPlatform {
    * @default - none
    */
   readonly identityRef?: OpenStackIdentity;
+  /**
+   * An existing network for the workers.
+   * @default - a new one, from machineNetwork
+   */
+  readonly network?: OpenStackResourceReference;
+  /**
+   * The network that a new one is routed to.
+   * @default - the only external one
+   */
+  readonly externalNetwork?: OpenStackResourceReference;
+}
+
+export interface OpenStackResourceReference {
+  /**
+   * The ID of the resource.
+   * @default - none
+   */
+  readonly id?: string;
 }
 
 export interface Platform {
@@ -2264,6 +2450,13 @@ export interface PowerVsVpc {
    * @default - none
    */
   readonly subnet?: string;
+}
+
+export interface ProvisionerConfig {
+  /** The provisioner. */
+  readonly name: 'Karpenter';
+  /** Options of Karpenter. */
+  readonly karpenter: KarpenterConfig;
 }
 
 export interface Publishing {

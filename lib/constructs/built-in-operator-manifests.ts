@@ -1,4 +1,5 @@
 import type { ApiObjectProps } from 'cdk8s';
+import { MACHINE_ROLES } from '../machines/rbac';
 import {
   CONTROL_PLANE_OPERATOR_ROLE,
   CONTROL_PLANE_OPERATOR_RULES,
@@ -12,6 +13,7 @@ export interface BuiltInOperatorSettings {
   readonly namespace: string;
   readonly openShift?: boolean;
   readonly replicas?: number;
+  readonly env?: Readonly<Record<string, string | undefined>>;
 }
 
 const NAME = 'hypershift-operator';
@@ -21,7 +23,7 @@ const HEALTH_PORT = 8081;
 const USER_ID = 65532;
 const labels = { app: NAME };
 
-function pod({ image, namespace, openShift }: BuiltInOperatorSettings): object {
+function pod({ image, namespace, openShift, env = {} }: BuiltInOperatorSettings): object {
   const container = {
     name: NAME,
     image,
@@ -30,6 +32,7 @@ function pod({ image, namespace, openShift }: BuiltInOperatorSettings): object {
     env: [
       { name: 'POD_NAMESPACE', value: namespace },
       { name: 'OPERATOR_IMAGE', value: image },
+      ...Object.entries(env).flatMap(([name, value]) => (value ? { name, value } : [])),
     ],
     ports: [{ name: 'metrics', containerPort: HEALTH_PORT }],
     resources: { requests: { cpu: '50m', memory: '128Mi' } },
@@ -69,6 +72,7 @@ export function builtInOperatorManifests(settings: BuiltInOperatorSettings): {
   const rights = [
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
     rbac('ClusterRole', { name: CONTROL_PLANE_OPERATOR_ROLE }, { rules: CONTROL_PLANE_OPERATOR_RULES }),
+    ...Object.entries(MACHINE_ROLES).map(([name, rules]) => rbac('ClusterRole', { name }, { rules })),
     rbac('ClusterRole', { name: CLUSTER_ROLE }, { rules: HYPERSHIFT_OPERATOR_RULES }),
     rbac('ClusterRoleBinding', { name: CLUSTER_ROLE }, grant('ClusterRole', CLUSTER_ROLE)),
     rbac('Role', metadata, { rules: LEADER_ELECTION_RULES }),

@@ -1,4 +1,5 @@
 import { GROUP } from '../api/group';
+import { MACHINE_RULES } from '../machines/rbac';
 
 export interface PolicyRule {
   readonly apiGroups: readonly string[];
@@ -36,6 +37,7 @@ const CONTROL_PLANE_OBJECTS: readonly PolicyRule[] = [
 
 export const CONTROL_PLANE_OPERATOR_RULES: readonly PolicyRule[] = [
   ...CONTROL_PLANE_OBJECTS,
+  ...MACHINE_RULES.controlPlaneOperator,
   rule(GROUP, 'hostedcontrolplanes', READ),
   rule(GROUP, 'hostedcontrolplanes/status', ['update']),
   rule('', 'pods', READ),
@@ -82,6 +84,8 @@ export const HYPERSHIFT_OPERATOR_RULES: readonly PolicyRule[] = [
   rule('route.openshift.io', 'routes', APPLY),
   rule('route.openshift.io', 'routes/custom-host', ['create', 'update']),
   rule('operator.openshift.io', 'ingresscontrollers', APPLY),
+
+  ...MACHINE_RULES.hyperShiftOperator,
 
   // Clearing a control plane out of a namespace that stays.
   ...CONTROL_PLANE_OBJECTS.map((objects) => ({ ...objects, verbs: ['list', 'delete'] })),

@@ -3,6 +3,7 @@ import { Construct } from 'constructs';
 import * as z from 'zod';
 import { image, stringMap } from '../api/fields';
 import { OPERATOR_NAMESPACES } from '../api/group';
+import { IMAGE_SOURCES } from '../machines/provider-images';
 import { builtInDefinitions } from '../publishing/admission';
 import { builtInOperatorManifests } from './built-in-operator-manifests';
 import { deletionProtectionPolicies } from './deletion-protection';
@@ -23,6 +24,11 @@ export interface BuiltInOperatorOptions {
    * @default - none
    */
   readonly monitoring?: MonitoringOptions;
+  /**
+   * Images of Cluster API providers for every cluster, in variables such as IMAGE_KUBEVIRT_CAPI_PROVIDER.
+   * @default - none
+   */
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 export const builtInOperatorOptions = z.object({
@@ -30,6 +36,13 @@ export const builtInOperatorOptions = z.object({
   image,
   replicas: z.int().min(1).optional(),
   monitoring: z.object({ labels: stringMap.optional(), maxBackupAgeHours: z.int().min(1).optional() }).optional(),
+  env: z
+    .object(
+      Object.fromEntries(
+        Object.values(IMAGE_SOURCES).flatMap(({ variable }) => (variable ? [[variable, image.optional()]] : [])),
+      ),
+    )
+    .optional(),
 });
 
 /** This project's operator, with its CRDs. */

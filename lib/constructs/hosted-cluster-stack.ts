@@ -53,7 +53,11 @@ function check(id: string, props: HostedClusterStackProps): CheckedCluster {
     const pools = new Map<string, NodePoolObject>();
     for (const [key, options] of cluster ? Object.entries(props.nodePools ?? {}) : []) {
       const written = poolFromProps(key, options, cluster as HostedClusterObject, ['nodePools', key]);
-      const checked = checkPool({ ...written, operator, form: props.adopt ? 'object' : 'props' }, cluster, fleet);
+      const checked = checkPool(
+        { ...written, operator, form: props.adopt ? 'object' : 'props', management: factsOf(management) },
+        cluster,
+        fleet,
+      );
       problems.push(...checked.problems);
       if (checked.pool) pools.set(key, checked.pool);
     }

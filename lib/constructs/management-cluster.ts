@@ -128,6 +128,11 @@ function lookUp(management: IManagementCluster): { readonly facts: ManagementFac
 export const factsOf = (management: IManagementCluster): ManagementFacts => lookUp(management).facts;
 export const fleetOf = (management: IManagementCluster): Fleet => lookUp(management).fleet;
 
+/** Unknown where the installer's own arguments add to it. */
+function upstreamEnv({ env = {}, extraArgs = [] }: UpstreamOperatorOptions): ManagementFacts['operatorEnv'] {
+  return extraArgs.some((arg) => /^--(image-refs|additional-operator-env-vars)/.test(arg)) ? undefined : env;
+}
+
 /** What all hosted clusters share: the operator, the namespace that they are declared in, and the shared ingress. */
 export class ManagementCluster extends OrderedChart implements IManagementCluster {
   /** Refers to a management cluster that something else has set up. It synthesizes nothing. */
@@ -170,8 +175,8 @@ export class ManagementCluster extends OrderedChart implements IManagementCluste
       this,
       { ...props, sharedIngress: { namespace: sharedIngress?.namespace, address: sharedIngress?.loadBalancer?.ip } },
       operator.type === 'BuiltIn'
-        ? { hasSharedIngress: Boolean(sharedIngress) }
-        : { privatePlatform: operator.privatePlatform ?? { type: 'None' } },
+        ? { hasSharedIngress: Boolean(sharedIngress), operatorEnv: operator.env ?? {} }
+        : { privatePlatform: operator.privatePlatform ?? { type: 'None' }, operatorEnv: upstreamEnv(operator) },
     );
   }
 }

@@ -6,7 +6,7 @@ import { raise } from './check-props';
 import type { Machines, NodePoolOptions } from './cluster-props';
 import { poolFromProps } from './from-props';
 import type { HostedClusterStack } from './hosted-cluster-stack';
-import { fleetOf } from './management-cluster';
+import { factsOf, fleetOf } from './management-cluster';
 import { Manifest } from './manifest';
 
 export type NodePoolProps = { readonly cluster: HostedClusterStack } & NodePoolOptions & Machines;
@@ -21,7 +21,7 @@ function check(id: string, { cluster, ...options }: NodePoolProps): NodePoolObje
   return fleet.attempt(() => {
     const written = poolFromProps(id, options, cluster.declaration, []);
     const { problems, pool } = checkPool(
-      { ...written, operator: cluster.management.operatorType },
+      { ...written, operator: cluster.management.operatorType, management: factsOf(cluster.management) },
       cluster.declaration,
       fleet,
     );

@@ -153,7 +153,12 @@ export function checkCluster(declaration: Declaration, fleet?: Fleet): ClusterCh
   const plan = planFor(mode);
   const isUnclear = report.problems.some(({ code }) => code === 'stray-access-field');
   const skipped = isUnclear || (!adopted && !isPlannable) ? new Set([...malformed, 'publishing']) : malformed;
-  runRules(ALL_CLUSTER_RULES, { ...mode, plan, management, adopted }, skipped, report);
+  runRules(
+    ALL_CLUSTER_RULES,
+    { ...mode, plan, management, adopted, annotations: cluster.metadata.annotations },
+    skipped,
+    report,
+  );
   fleet?.claimCluster(mode, isPlannable ? plan : undefined, report);
   if (malformed.has('platform')) return { problems: report.problems };
   const applied = operator === 'Upstream' ? withoutPublishing(cluster) : cluster;
@@ -184,7 +189,11 @@ export function checkPool(
     operator,
   );
   if (!pool) return { problems: report.problems };
-  runRules(ALL_POOL_RULES, { operator, spec: pool.spec, cluster: cluster?.spec }, malformed, report);
+  const settings = {
+    clusterAnnotations: cluster?.metadata.annotations,
+    operatorEnv: declaration.management?.operatorEnv,
+  };
+  runRules(ALL_POOL_RULES, { operator, spec: pool.spec, cluster: cluster?.spec, ...settings }, malformed, report);
   fleet?.claimPool(pool, report);
   return { problems: report.problems, pool };
 }

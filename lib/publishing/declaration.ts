@@ -25,6 +25,8 @@ export interface ManagementFacts {
   readonly hasSharedIngress?: boolean;
   /** What the upstream operator was installed with, for building private links. */
   readonly privatePlatform?: { readonly type: string; readonly region?: string };
+  /** The whole environment that the operator was installed with. */
+  readonly operatorEnv?: Readonly<Record<string, string>>;
   /** Namespaces that belong to the management cluster itself. */
   readonly namespaces?: readonly string[];
 }

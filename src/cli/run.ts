@@ -1,8 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { ConfigurationError } from '../../lib/api/problems';
 import { version } from '../../package.json';
+import { addCrds } from './commands/crds';
 import { addDoctor } from './commands/doctor';
 import { addExplain } from './commands/explain';
+import { addImages } from './commands/images';
 import { addInit } from './commands/init';
 import { addInstall } from './commands/install';
 import { addSchema } from './commands/schema';
@@ -12,7 +14,19 @@ import { addValidate } from './commands/validate';
 import { addVerify } from './commands/verify';
 import { EXIT, problemsAsText, type Streams, type Terminal } from './terminal';
 
-const COMMANDS = [addSynth, addValidate, addExplain, addVerify, addDoctor, addStatus, addInstall, addSchema, addInit];
+const COMMANDS = [
+  addSynth,
+  addValidate,
+  addExplain,
+  addVerify,
+  addDoctor,
+  addStatus,
+  addInstall,
+  addImages,
+  addCrds,
+  addSchema,
+  addInit,
+];
 
 /** Runs `hsc`, and gives its exit code. */
 export async function run(args: readonly string[], streams: Streams): Promise<number> {

@@ -1,6 +1,8 @@
 // What the two operators tell each other about a NodePool, through the control plane namespace. Neither could do the
 // job alone: only one may read NodePools, and only the other may talk to the guest.
 
+import type { PoolMachines } from './machines';
+
 export { NODE_POOL_LABEL } from '../../lib/api/node-pool-label';
 
 /** The Secret that holds a pool's definition, and the ConfigMap that holds its report. Each has one key, of JSON. */
@@ -34,6 +36,10 @@ export interface PoolDefinition {
   kubeletConfig: object[];
   /** A cloud controller manager initializes the nodes. */
   externalCloudProvider?: boolean;
+  /** Present where Cluster API makes the machines. */
+  machines?: PoolMachines;
+  /** The token in the user data is prolonged and not replaced, as Karpenter replaces all nodes when user data changes. */
+  keepsToken?: boolean;
 }
 
 export interface PoolReport {

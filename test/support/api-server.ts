@@ -17,6 +17,8 @@ export interface ApiServerOptions {
   flags?: string[];
   /** @default the newest installed */
   version?: string;
+  /** The user that `token` stands for. @default 'admin' */
+  user?: string;
 }
 
 export interface ApiResponse {
@@ -126,11 +128,11 @@ export function tokenKubeconfig(server: string, ca: string, token: string) {
 }
 
 /** Flags for RBAC, an administrator's token and service account tokens. Writes the files that they name. */
-export function authenticationFlags(folder: string, token: string) {
+export function authenticationFlags(folder: string, token: string, user = 'admin') {
   const [key, tokens] = [join(folder, 'service-account.key'), join(folder, 'tokens.csv')];
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   writeFileSync(key, privateKey.export({ type: 'sec1', format: 'pem' }));
-  writeFileSync(tokens, `${token},admin,admin,system:masters\n`);
+  writeFileSync(tokens, `${token},${user},${user},system:masters\n`);
   return [
     '--authorization-mode=RBAC',
     `--token-auth-file=${tokens}`,
@@ -176,7 +178,12 @@ export async function applyCrds(server: Pick<ApiServer, 'kubectl' | 'request'>, 
  * Starts a real etcd and kube-apiserver on loopback. No controller runs: nothing collects garbage, finishes deleting a
  * namespace or creates pods.
  */
-export async function startApiServer({ crds = [], flags = [], version }: ApiServerOptions = {}): Promise<ApiServer> {
+export async function startApiServer({
+  crds = [],
+  flags = [],
+  version,
+  user,
+}: ApiServerOptions = {}): Promise<ApiServer> {
   const [etcd, apiServer, kubectl] = [program('etcd'), program('kube-apiserver', version), program('kubectl')];
   const folder = mkdtempSync(join(tmpdir(), 'hsc-api-server-'));
   const [etcdPort, peerPort, port] = await freePorts(3);
@@ -194,7 +201,7 @@ export async function startApiServer({ crds = [], flags = [], version }: ApiServ
     '--allow-privileged',
     // With no controller manager, namespaces have no default service account for this plugin to find.
     '--disable-admission-plugins=ServiceAccount',
-    ...authenticationFlags(folder, token),
+    ...authenticationFlags(folder, token, user),
     ...flags,
   ];
   const children = [

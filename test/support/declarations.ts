@@ -115,7 +115,11 @@ export function clusterObject(operator: OperatorType, spec: object = {}, metadat
   const own =
     operator === 'Upstream'
       ? { release: { image: openShiftReleaseImage('4.20.10') }, pullSecret: { name: 'pull-secret' } }
-      : { publishing: { managementIngress: { domain: 'apps.mgmt.example.com', excludesPrivateRoutes: true } } };
+      : {
+          publishing: { managementIngress: { domain: 'apps.mgmt.example.com', excludesPrivateRoutes: true } },
+          // A platform block names cloud identities, which are no use without an issuer.
+          ...('platform' in spec && { issuerURL: 'https://issuer.example.com/demo' }),
+        };
   return {
     apiVersion: API_VERSIONS[operator],
     kind: 'HostedCluster',

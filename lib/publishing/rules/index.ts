@@ -1,5 +1,6 @@
 import { AUTHENTICATION_RULES } from './authentication';
 import { DAY_TWO_RULES } from './day-two';
+import { CLOUD_RULES, MACHINE_RULES } from './machines';
 import { NAME_RULES } from './names';
 import { NETWORK_RULES } from './networks';
 import { NODE_MARK_RULES } from './node-marks';
@@ -21,11 +22,12 @@ export const ALL_CLUSTER_RULES: readonly ClusterRule[] = [
   ...RELEASE_RULES,
   ...OLM_RULES,
   ...SETTING_RULES,
+  ...CLOUD_RULES,
   ...AUTHENTICATION_RULES,
   ...DAY_TWO_RULES,
 ];
 
-export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...NODE_MARK_RULES, ...SKEW_RULES];
+export const ALL_POOL_RULES: readonly PoolRule[] = [...POOL_RULES, ...NODE_MARK_RULES, ...SKEW_RULES, ...MACHINE_RULES];
 
 /** The codes that come from reading files, from the schemas, and from comparing objects with each other. */
 const OTHER_RULES: readonly RuleInfo[] = [

@@ -28,6 +28,7 @@ export interface Rule<Subject> extends RuleInfo {
 export interface ClusterUnderCheck extends Mode {
   readonly plan: PublishingPlan;
   readonly management: ManagementFacts;
+  readonly annotations?: Readonly<Record<string, string>>;
   /** A running upstream object, which gets no defaults. */
   readonly adopted: boolean;
 }
@@ -42,6 +43,8 @@ export interface PoolUnderCheck {
   readonly spec: NodePoolSpec;
   /** Absent when the pool's cluster is not in the input. */
   readonly cluster?: HostedClusterSpec;
+  readonly clusterAnnotations?: Readonly<Record<string, string>>;
+  readonly operatorEnv?: ManagementFacts['operatorEnv'];
 }
 
 export interface PoolRule extends Rule<PoolUnderCheck> {

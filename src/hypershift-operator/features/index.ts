@@ -1,9 +1,10 @@
 import type { ManagementFeature } from '../feature';
 import { core } from '../core';
 import { dayTwo } from './day-two';
+import { machines } from './machines';
 import { nodePools } from './node-pools';
 import { oauth } from './oauth';
 import { olm } from './olm';
 
 /** In the order in which their hooks and deletion steps run. */
-export const FEATURES: readonly ManagementFeature[] = [...core, ...dayTwo, oauth, nodePools, olm];
+export const FEATURES: readonly ManagementFeature[] = [...core, ...dayTwo, oauth, machines, nodePools, olm];

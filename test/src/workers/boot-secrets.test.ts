@@ -70,3 +70,11 @@ test('a renewed CA or a new label changes the payload but replaces no machine', 
 test('with no pool, the server is given no rule, since an empty one would cover every Secret', () => {
   expect(tokenAccess([], 0).map(({ kind }) => kind)).toEqual(['ConfigMap']);
 });
+
+test('a pool that keeps its token has the same, working user data for good', () => {
+  const pool = poolDefinition({ keepsToken: true });
+  const first = step(undefined, 0, pool);
+  const last = [1, 2, 3, 4].reduce((boot) => step(boot, boot.dueAt, pool), first);
+  expect(last.userData).toEqual(first.userData);
+  expect(works(tokenIn(first), last, 24 * HOUR)).toBe(true);
+});

@@ -1,3 +1,4 @@
+import { asksForMachines } from '../../../../lib/machines/requirements';
 import { completedVersion, pauseLeftMs } from '../../../control-plane-operator/contract';
 import {
   DEFINITION_KEY,
@@ -6,6 +7,7 @@ import {
   type PoolReport,
   REPORT_KEY,
 } from '../../../node-pools/definition';
+import { MACHINES_KEY } from '../../../node-pools/machines';
 import {
   type Condition,
   condition,
@@ -14,22 +16,37 @@ import {
   type HostedCluster,
   keyOf,
   mergeConditions,
-  type NodePool,
+  NodePool,
   Secret,
+  setFinalizer,
   writeStatus,
 } from '../../../runtime';
 import type { Management } from '../../feature';
+import {
+  checkProvisioning,
+  hasHadMachines,
+  MACHINES_FINALIZER,
+  PROVISIONING_CONDITION,
+  type Provisioning,
+  releasePool,
+  withMachines,
+} from '../machines/pools';
 import { definePool, InvalidPool } from './define';
 import { conditionsIn, countsIn } from './status';
 
 export const poolSet = (key: string): string => `node-pool/${key}`;
 
-/** Hands the pool to its control plane and reports back. Resolves with how long a pause still holds. */
-export async function reconcilePool(management: Management, pool: NodePool): Promise<number> {
+/** Hands the pool to its control plane and reports back. Resolves with when to call again, or 0. */
+export async function reconcilePool(management: Management, given: NodePool): Promise<number> {
+  if (given.metadata.deletionTimestamp) return withdraw(management, given);
   const { client, clusters, controlPlanes } = management;
+  let pool = given;
   const { name, namespace, generation } = pool.metadata;
+  const earlier = pool.status?.conditions?.filter(
+    ({ type }) => type !== PROVISIONING_CONDITION || asksForMachines(pool.spec),
+  );
   const publish = (updates: Condition[], fields: NodePool['status'] = {}): Promise<boolean> =>
-    writeStatus(client, pool, { ...fields, conditions: mergeConditions(pool.status?.conditions, updates, generation) });
+    writeStatus(client, pool, { ...fields, conditions: mergeConditions(earlier, updates, generation) });
 
   const cluster = clusters.get(pool.spec.clusterName, namespace);
   const home = cluster && management.namespaceOf(cluster);
@@ -43,20 +60,33 @@ export async function reconcilePool(management: Management, pool: NodePool): Pro
     return 0;
   }
 
-  const text = (await client.get(ConfigMap, { name: exchangeName(name), namespace: home }))?.data?.[REPORT_KEY];
+  const answers = (await client.get(ConfigMap, { name: exchangeName(name), namespace: home }))?.data ?? {};
+  const text: string | undefined = answers[REPORT_KEY];
   const report = text === undefined ? undefined : (JSON.parse(text) as PoolReport);
   const pauseMs = Math.max(pauseLeftMs(pool.spec.pausedUntil), pauseLeftMs(cluster.spec.pausedUntil));
   // The pool is held to the spec that its control plane has accepted, and to the version that it has reached.
   const release = { ...hcp.spec.release, version: completedVersion(hcp) ?? hcp.spec.release?.version };
-  const handed =
-    pauseMs > 0 ? undefined : await handOver(management, pool, { ...cluster, spec: { ...hcp.spec, release } }, home);
+  const accepted = { ...cluster, spec: { ...hcp.spec, release } };
+  const provisioning = pauseMs > 0 ? {} : await checkProvisioning(client, pool, accepted);
+  if (provisioning.condition?.status === 'True')
+    pool = await setFinalizer(client, NodePool, pool, MACHINES_FINALIZER, true);
+  const handed = pauseMs > 0 ? undefined : await handOver(management, pool, accepted, home, provisioning);
   const updates = [
     condition('ReconciliationActive', pauseMs === 0, pauseMs === 0 ? undefined : 'ReconciliationPaused'),
     ...(handed ? [handed.validity] : []),
+    ...(provisioning.condition ? [provisioning.condition] : []),
+    ...(JSON.parse(answers[MACHINES_KEY] ?? '[]') as Condition[]),
     ...conditionsIn(pool, report, handed?.digest === undefined || handed.digest === report?.observed),
   ];
   await publish(updates, report && countsIn(report, home));
-  return pauseMs;
+  return provisioning.retryMs ?? pauseMs;
+}
+
+async function withdraw(management: Management, pool: NodePool): Promise<number> {
+  const set = poolSet(keyOf(pool.metadata));
+  const wasDefined = (await management.applier.members(set)).length > 0;
+  await management.applier.sync(set, []);
+  return releasePool(management, pool, wasDefined);
 }
 
 /** After a fault the last good definition stays, so that machines can still join. */
@@ -65,9 +95,16 @@ async function handOver(
   pool: NodePool,
   cluster: HostedCluster,
   namespace: string,
+  { condition: provisioning }: Provisioning,
 ): Promise<{ validity: Condition; digest?: string }> {
   try {
-    const definition = await definePool(client, pool, cluster);
+    const nodes = await definePool(client, pool, cluster);
+    const getsMachines = provisioning?.status === 'True';
+    if (!getsMachines && hasHadMachines(pool)) {
+      const cure = provisioning?.message ?? 'Put its machine settings back, or delete the pool.';
+      throw new InvalidPool('InvalidConfiguration', `The pool has machines, which stay as they are. ${cure}`);
+    }
+    const definition = getsMachines ? withMachines(nodes, pool) : nodes;
     const metadata = { name: exchangeName(definition.name), namespace, labels: { [NODE_POOL_LABEL]: definition.name } };
     const stringData = { [DEFINITION_KEY]: JSON.stringify(definition) };
     await applier.sync(poolSet(keyOf(pool.metadata)), [{ ...Secret.type, metadata, stringData }]);

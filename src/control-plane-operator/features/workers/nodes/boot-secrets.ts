@@ -45,7 +45,7 @@ export function bootSecrets(
   });
 
   const name = `${TOKEN_PREFIX}${pool.name}-${configHash(cluster, pool)}`;
-  const tokens = rotated(liveTokens(stored.get(name), now), now);
+  const tokens = rotated(liveTokens(stored.get(name), now), now, pool.keepsToken);
   const payload = buildPayload(cluster, pool, bootstrapToken);
   const value = buildUserData(cluster, pool, tokens[0].value);
   const result: BootSecrets = {
@@ -76,7 +76,8 @@ export function bootSecrets(
 }
 
 /** Halfway through its life a token gets a successor, so user data is always good for at least that long. */
-function rotated([newest, ...older]: Token[], now: number): [Token, ...Token[]] {
+function rotated([newest, ...older]: Token[], now: number, keep = false): [Token, ...Token[]] {
   if (newest && newest.expiresAt - LIFETIME_MS / 2 > now) return [newest, ...older];
+  if (newest && keep) return [{ ...newest, expiresAt: now + LIFETIME_MS }];
   return [{ value: randomUUID(), expiresAt: now + LIFETIME_MS }, ...(newest ? [newest] : [])];
 }

@@ -83,7 +83,7 @@ export function runNodePools({ guest, applier, secrets, signal, cluster }: Pools
   }
 }
 
-function definitionsIn(secrets: Secret[]): PoolDefinition[] {
+export function definitionsIn(secrets: Secret[]): PoolDefinition[] {
   return secrets
     .filter(({ metadata }) => metadata.name === exchangeName(metadata.labels?.[NODE_POOL_LABEL] ?? ''))
     .map((secret) => JSON.parse(secretValue(secret, DEFINITION_KEY) ?? '') as PoolDefinition);

@@ -1,0 +1,196 @@
+import type { HostedClusterSpec, NodePoolSpec } from '../../api/types.generated';
+import { PLATFORM_KEYS } from '../../api/platforms';
+import { lacksProviderImage, noImageMessage } from '../../machines/provider-images';
+import {
+  asksForMachines,
+  type CloudController,
+  getsMachines,
+  hasProvider,
+  lackingForController,
+  obstacleToMachines,
+  runsController,
+} from '../../machines/requirements';
+import type { ClusterRule, Finding, PoolRule } from './rule';
+
+const CONTROLLERS: Readonly<Record<CloudController, string>> = {
+  cloudController: 'cloud controller manager',
+  diskDriver: 'disk driver',
+};
+const CONTROLLER_NAMES = Object.keys(CONTROLLERS) as CloudController[];
+
+const blockPath = ({ platform }: HostedClusterSpec | NodePoolSpec): string[] => [
+  'spec',
+  'platform',
+  PLATFORM_KEYS[platform.type] ?? 'type',
+];
+
+function* autoNodeFaults(spec: HostedClusterSpec): Iterable<Finding> {
+  const path = ['spec', 'autoNode', 'provisionerConfig', 'karpenter', 'aws'];
+  const { amis, instanceProfile } = spec.autoNode?.provisionerConfig.karpenter.aws ?? {};
+  if (!amis?.amd64 && !amis?.arm64) {
+    yield { path: [...path, 'amis'], message: 'nodes need a boot image: set amis.amd64 or amis.arm64' };
+  }
+  if (!instanceProfile) {
+    yield { path: [...path, 'instanceProfile'], message: 'nodes need an instance profile: set instanceProfile' };
+  }
+  if (!runsController(spec, 'cloudController')) {
+    const message =
+      'autoNode needs the cloud controller manager: set region, cloudProviderConfig and rolesRef.kubeCloudControllerARN';
+    yield { path: blockPath(spec), message };
+  }
+}
+
+export const CLOUD_RULES: readonly ClusterRule[] = [
+  {
+    code: 'provider-image',
+    level: 'error',
+    summary: "KubeVirt's Cluster API provider has an image, where the operator's environment is known.",
+    reads: ['platform'],
+    *check({
+      spec: {
+        platform: { type },
+      },
+      operator,
+      annotations,
+      management: { operatorEnv: env },
+    }) {
+      if (
+        operator === 'Upstream' &&
+        env &&
+        hasProvider(type) &&
+        lacksProviderImage({ component: type, env, annotations })
+      ) {
+        yield { path: ['spec', 'platform', 'type'], message: noImageMessage(type) };
+      }
+    },
+  },
+  {
+    code: 'cloud-controller-incomplete',
+    level: 'warning',
+    summary: 'A cloud controller whose identity is named has all that it needs to run.',
+    reads: ['platform', 'issuerURL'],
+    *check({ spec, operator }) {
+      if (operator !== 'BuiltIn') return;
+      for (const name of CONTROLLER_NAMES) {
+        const lacking = lackingForController(spec, name) ?? [];
+        if (lacking.length === 0) continue;
+        yield {
+          path: blockPath(spec),
+          message: `the ${CONTROLLERS[name]} has an identity but will not run: set ${lacking.join(', ')}`,
+        };
+      }
+      if (!spec.issuerURL && CONTROLLER_NAMES.some((name) => runsController(spec, name))) {
+        const message =
+          "the cloud cannot verify its controllers' tokens with the default issuer: set issuerURL to one that it trusts";
+        yield { path: ['spec', 'issuerURL'], message };
+      }
+    },
+  },
+  {
+    code: 'auto-node',
+    level: 'error',
+    summary: 'autoNode is on AWS and, with the built-in operator, has a boot image, a profile and a cloud controller.',
+    reads: ['platform', 'autoNode'],
+    *check({ spec, operator }) {
+      if (!spec.autoNode) return;
+      if (spec.platform.type !== 'AWS') {
+        yield {
+          path: ['spec', 'autoNode'],
+          message: `Karpenter runs on AWS, not ${spec.platform.type}: use a pool's autoScaling`,
+        };
+      } else if (operator === 'BuiltIn') yield* autoNodeFaults(spec);
+    },
+  },
+];
+
+function* azureImageFaults({ platform }: NodePoolSpec): Iterable<Finding> {
+  const { type, imageID, azureMarketplace } = platform.azure?.image ?? {};
+  const path = ['spec', 'platform', 'azure', 'image'];
+  const stray = type === 'ImageID' ? azureMarketplace && 'azureMarketplace' : imageID && 'imageID';
+  if (stray)
+    yield {
+      path: [...path, stray],
+      message: `the type is ${type}, so ${stray} would be ignored: remove it, or change the type`,
+    };
+  for (const field of azureMarketplace ? (['publisher', 'offer', 'sku'] as const) : []) {
+    if (!azureMarketplace?.[field])
+      yield { path: [...path, 'azureMarketplace', field], message: `a marketplace image needs ${field}: set it` };
+  }
+}
+
+function* rolloutFaults({ management }: NodePoolSpec): Iterable<Finding> {
+  const path = ['spec', 'management', 'replace', 'rollingUpdate'];
+  const { maxSurge = 1, maxUnavailable = 0 } = management?.replace?.rollingUpdate ?? {};
+  const limits = Object.entries({ maxSurge, maxUnavailable });
+  for (const [name, value] of limits) {
+    if (typeof value === 'number' ? value >= 0 : /^\d+%$/.test(value)) continue;
+    yield {
+      path: [...path, name],
+      message: `${name} is ${JSON.stringify(value)}: use a whole number, or a percentage such as "25%"`,
+    };
+  }
+  if (limits.every(([, value]) => parseInt(String(value), 10) === 0)) {
+    yield { path, message: 'maxSurge and maxUnavailable are both 0, so no machine could be replaced: raise one' };
+  }
+}
+
+/** The longest infrastructure ID that fits the labels and tags that are made from it. */
+const longestInfraId = ({ platform }: NodePoolSpec): number => (platform.type === 'GCP' ? 50 : 63);
+
+export const MACHINE_RULES: readonly PoolRule[] = [
+  {
+    code: 'machine-settings',
+    level: 'error',
+    summary:
+      "With the built-in operator, a pool's upgrade type, rollout limits and boot image are ones that it can act on.",
+    reads: ['platform', 'management'],
+    *check({ spec, operator, cluster }) {
+      if (operator !== 'BuiltIn') return;
+      if (spec.management?.upgradeType === 'InPlace') {
+        const message = 'only the upstream operator upgrades nodes in place: use Replace, or that operator';
+        yield { path: ['spec', 'management', 'upgradeType'], message };
+      }
+      yield* rolloutFaults(spec);
+      yield* azureImageFaults(spec);
+      if (cluster && getsMachines(spec, cluster) && (cluster.infraID?.length ?? 0) > longestInfraId(spec)) {
+        const message = `machines are labelled with the cluster's infraID: give it one of at most ${longestInfraId(spec)} characters`;
+        yield { path: ['spec', 'clusterName'], message };
+      }
+    },
+  },
+  {
+    code: 'machines-incomplete',
+    level: 'warning',
+    summary: 'A built-in pool that has machine settings, autoScaling or autoRepair has all that Cluster API needs.',
+    reads: ['platform', 'management', 'autoScaling'],
+    *check({ spec, operator, cluster }) {
+      if (operator !== 'BuiltIn' || cluster?.platform.type !== spec.platform.type) return;
+      if (asksForMachines(spec)) {
+        const cure = obstacleToMachines(spec, cluster);
+        if (cure)
+          yield {
+            path: blockPath(spec),
+            message: `no machines will be created, so nodes must be booted by hand: ${cure}`,
+          };
+        return;
+      }
+      const idle = [spec.autoScaling && ['autoScaling'], spec.management?.autoRepair && ['management', 'autoRepair']];
+      for (const path of idle.filter((each) => Array.isArray(each))) {
+        const message = `${path.at(-1)} has no effect on machines that are booted by hand: give the pool machine settings, or remove it`;
+        yield { path: ['spec', ...path], message };
+      }
+    },
+  },
+  {
+    code: 'provider-image',
+    level: 'error',
+    summary: "KubeVirt's Cluster API provider has an image, where the operator's environment is known.",
+    reads: ['platform'],
+    *check({ spec, operator, cluster, clusterAnnotations: annotations, operatorEnv: env }) {
+      const { type } = spec.platform;
+      if (operator !== 'BuiltIn' || !env || !cluster || !hasProvider(type) || !getsMachines(spec, cluster)) return;
+      if (lacksProviderImage({ component: type, env, annotations }))
+        yield { path: blockPath(spec), message: noImageMessage(type) };
+    },
+  },
+];

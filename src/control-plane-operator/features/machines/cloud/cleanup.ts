@@ -1,0 +1,134 @@
+import type * as k8s from '@kubernetes/client-node';
+import { GROUP } from '../../../../../lib/api/group';
+import { runsController } from '../../../../../lib/machines/requirements';
+import { removeKarpenterNodes } from '../../../../karpenter-operator/teardown';
+import { CLEANUP_CONDITION, MAY_REMAIN } from '../../../../node-pools/machines';
+import {
+  condition,
+  defineKind,
+  findCondition,
+  keyOf,
+  type KubeObject,
+  messageOf,
+  PersistentVolumeClaim,
+  Pod,
+  Service,
+} from '../../../../runtime';
+import { API_SERVER, type ControlPlane, type Feature } from '../../../framework';
+import { isTearingDown } from '../../../framework/pass';
+import { admissionPolicy } from '../admission';
+import { cloudOf } from './clouds';
+
+/** On a HostedControlPlane: go on with its deletion, whatever the guest still has in the cloud. */
+export const SKIP_ANNOTATION = `${GROUP}/skip-guest-cleanup`;
+
+/** How long a guest's API may be down before deletion goes on without it. */
+const PATIENCE_MS = 5 * 60_000;
+
+type PersistentVolume = KubeObject & { spec: k8s.V1PersistentVolumeSpec };
+const PersistentVolume = defineKind<PersistentVolume>('v1', 'PersistentVolume', 'persistentvolumes', 'Cluster');
+
+const named = (objects: readonly KubeObject[]): string[] =>
+  objects.map(({ kind, metadata }) => `${kind} ${keyOf(metadata)}`);
+
+/** The cloud controller's finalizer keeps each Service until its load balancer has gone. */
+async function removeLoadBalancers({ guest }: ControlPlane): Promise<string[]> {
+  const isBalanced = ({ spec, metadata }: Service): boolean =>
+    spec?.type === 'LoadBalancer' ||
+    (metadata.finalizers?.includes('service.kubernetes.io/load-balancer-cleanup') ?? false);
+  const services = (await guest.list(Service)).filter(isBalanced);
+  for (const { metadata } of services) if (!metadata.deletionTimestamp) await guest.delete(Service, metadata);
+  return named(services);
+}
+
+async function disksOf({ guest, spec }: ControlPlane, policy: 'Delete' | 'Retain'): Promise<PersistentVolume[]> {
+  if (!runsController(spec, 'diskDriver')) return [];
+  const { driver } = cloudOf(spec).disks;
+  const volumes = await guest.list(PersistentVolume);
+  return volumes.filter(
+    (volume) => volume.spec.csi?.driver === driver && volume.spec.persistentVolumeReclaimPolicy === policy,
+  );
+}
+
+/** A disk is deleted once its claim is, and a claim once no pod on a node uses it. */
+async function removeDisks(cp: ControlPlane): Promise<string[]> {
+  const { guest } = cp;
+  const volumes = await disksOf(cp, 'Delete');
+  const claims = volumes.flatMap(({ spec: { claimRef } }) =>
+    claimRef?.name ? { name: claimRef.name, namespace: claimRef.namespace, uid: claimRef.uid } : [],
+  );
+  for (const claim of claims) await guest.delete(PersistentVolumeClaim, claim);
+  for (const namespace of new Set(claims.map((claim) => claim.namespace))) {
+    const names = claims.filter((claim) => claim.namespace === namespace).map(({ name }) => name);
+    for (const { metadata, spec } of await guest.list(Pod, { namespace })) {
+      const used = spec?.volumes?.map((volume) =>
+        volume.ephemeral ? `${metadata.name}-${volume.name}` : volume.persistentVolumeClaim?.claimName,
+      );
+      if (spec?.nodeName && !metadata.deletionTimestamp && names.some((name) => used?.includes(name)))
+        await guest.delete(Pod, metadata);
+    }
+  }
+  // One that was never claimed is never reclaimed.
+  return named(volumes.filter(({ spec }) => spec.claimRef));
+}
+
+/** Resolves with what has not gone yet. Karpenter's nodes go last, as disks are unmounted there. */
+async function removeAll(cp: ControlPlane): Promise<string[]> {
+  if (!cp.components.get(API_SERVER)?.available) throw new Error('it has no ready pod');
+  const balancers = runsController(cp.spec, 'cloudController') ? await removeLoadBalancers(cp) : [];
+  const left = [...balancers, ...(await removeDisks(cp))];
+  return left.length === 0 && cp.spec.autoNode ? removeKarpenterNodes(cp.guest) : left;
+}
+
+function giveUp(cp: ControlPlane, why: string): undefined {
+  const kinds = cp.spec.autoNode ? "load balancers, disks and Karpenter's instances" : 'load balancers and disks';
+  const message = `${why}, so the guest's ${kinds} may remain. Look for them ${cloudOf(cp.spec).whereabouts(cp.spec)}.`;
+  cp.setCondition(condition(CLEANUP_CONDITION, false, MAY_REMAIN, message));
+}
+
+async function teardown(cp: ControlPlane): Promise<string | undefined> {
+  const stored = findCondition(cp.hcp, CLEANUP_CONDITION);
+  // Machines may be going by now, so there is no way back.
+  if (stored?.status === 'True' || stored?.reason === MAY_REMAIN) return undefined;
+  if (cp.hcp.metadata.annotations?.[SKIP_ANNOTATION] === 'true') return giveUp(cp, 'The cleanup was skipped');
+  const skip = `To leave them in the cloud, annotate the HostedControlPlane with ${SKIP_ANNOTATION}=true.`;
+  try {
+    const left = await removeAll(cp);
+    if (left.length > 0) {
+      const message = `Waiting for these to go from the guest: ${left.sort().slice(0, 10).join(', ')}. ${skip}`;
+      cp.setCondition(condition(CLEANUP_CONDITION, false, 'Removing', message));
+      return message;
+    }
+    const kept = (await disksOf(cp, 'Retain')).map(({ spec }) => spec.csi?.volumeHandle);
+    const message = `These disks remain, as their reclaim policy is Retain: ${kept.join(', ')}.`;
+    cp.setCondition(
+      kept.length > 0 ? condition(CLEANUP_CONDITION, true, MAY_REMAIN, message) : condition(CLEANUP_CONDITION, true),
+    );
+    return undefined;
+  } catch (error) {
+    const failingMs = stored?.status === 'Unknown' ? Date.now() - Date.parse(stored.lastTransitionTime) : 0;
+    const why = `The guest's API server cannot be used (${messageOf(error)})`;
+    if (failingMs > PATIENCE_MS) return giveUp(cp, why);
+    const message = `${why}. Its load balancers and disks are waited for up to ${PATIENCE_MS / 60_000} minutes. ${skip}`;
+    cp.setCondition({ type: CLEANUP_CONDITION, status: 'Unknown', reason: 'GuestUnreachable', message });
+    return message;
+  }
+}
+
+/** Removes what the guest has made in the cloud, while its nodes and controllers still run. */
+export const guestCleanup: Feature = {
+  name: 'guest-cleanup',
+  enabled: ({ spec }) => runsController(spec, 'cloudController') || runsController(spec, 'diskDriver'),
+  // Otherwise a StatefulSet, or a GitOps agent, would make them again as fast as they go.
+  guestManifests: ({ hcp }) =>
+    isTearingDown(hcp)
+      ? admissionPolicy(`deletion.${GROUP}`, {
+          group: '',
+          resources: ['services', 'persistentvolumeclaims'],
+          operations: ['CREATE'],
+          expression: "object.kind == 'Service' && object.spec.type != 'LoadBalancer'",
+          message: 'The cluster is being deleted, and makes no more load balancers or volumes.',
+        })
+      : [],
+  teardown,
+};

@@ -1,0 +1,72 @@
+import { isCloud, runsController } from '../../../../../lib/machines/requirements';
+import {
+  encodeSecretData,
+  MANAGED_BY_LABEL,
+  Namespace,
+  pathOf,
+  Secret,
+  secretValue,
+  ServiceAccount,
+  unless,
+  WorkQueue,
+} from '../../../../runtime';
+import { CONTROL_PLANE_OPERATOR } from '../../../contract';
+import type { ControlPlane, Feature, GuestContext } from '../../../framework';
+import { runsClusterApi } from '../cluster-api/definitions';
+import { type CloudUser, SERVICE_ACCOUNTS, TOKEN_AUDIENCE, TOKEN_KEY, TOKEN_SECRETS } from './identity';
+
+/** Renewed at half time, so that machines can still be removed for six hours after the guest's API has gone down. */
+const LIFETIME_SECONDS = 12 * 3600;
+const ACCOUNT_KEY = 'service-account';
+const RENEW_KEY = 'renew-at';
+
+/** By Secret: the service account of each controller that runs. */
+function wantedTokens(cp: ControlPlane): Map<string, string> {
+  const { spec } = cp;
+  const accounts = isCloud(spec.platform.type) ? SERVICE_ACCOUNTS[spec.platform.type] : {};
+  const runs: Record<CloudUser, boolean> = {
+    cloudController: runsController(spec, 'cloudController'),
+    diskDriver: runsController(spec, 'diskDriver'),
+    provider: runsClusterApi(cp),
+    karpenter: spec.autoNode !== undefined,
+  };
+  const used = (Object.entries(accounts) as [CloudUser, string][]).filter(([user]) => runs[user]);
+  return new Map(used.map(([user, account]) => [TOKEN_SECRETS[user], account]));
+}
+
+async function mint({ guest }: GuestContext, account: string): Promise<{ token: string; expirationTimestamp: string }> {
+  const [namespace = '', name = ''] = account.split(':');
+  await unless([409], guest.create({ ...Namespace.type, metadata: { name: namespace } }));
+  await unless([409], guest.create({ ...ServiceAccount.type, metadata: { name, namespace } }));
+  const body = { spec: { audiences: [TOKEN_AUDIENCE], expirationSeconds: LIFETIME_SECONDS } };
+  const path = pathOf(ServiceAccount, { name, namespace }, 'token');
+  return (await guest.request<{ status: Awaited<ReturnType<typeof mint>> }>('POST', path, { body })).status;
+}
+
+/** Keeps a fresh token in a Secret for each cloud controller. It goes on during a pause, as their pods do. */
+export const cloudTokens: Feature = {
+  name: 'cloud-tokens',
+  startInGuest(context) {
+    const { client, namespace, secrets, signal } = context;
+    const names = Object.values(TOKEN_SECRETS);
+    const queue = new WorkQueue({ name: 'cloud-tokens', signal, reconcile, maxBackoffMs: 30_000 });
+    secrets.onChange(({ metadata }) => names.includes(metadata.name) && queue.add(metadata.name));
+    context.onPass(() => names.forEach((name) => queue.add(name)));
+
+    async function reconcile(name: string): Promise<void> {
+      const [cp, stored] = [context.current(), secrets.get(name)];
+      const account = cp ? wantedTokens(cp).get(name) : secretValue(stored, ACCOUNT_KEY);
+      if (!account) return stored && client.delete(Secret, stored.metadata);
+      const leftMs = Date.parse(secretValue(stored, RENEW_KEY) ?? '') - Date.now();
+      if (leftMs > 0) return queue.addAfter(name, leftMs);
+
+      const { token, expirationTimestamp } = await mint(context, account);
+      const renewAt = new Date((Date.now() + Date.parse(expirationTimestamp)) / 2).toISOString();
+      await client.apply({
+        ...Secret.type,
+        metadata: { name, namespace, labels: { [MANAGED_BY_LABEL]: CONTROL_PLANE_OPERATOR } },
+        data: encodeSecretData({ [TOKEN_KEY]: token, [ACCOUNT_KEY]: account, [RENEW_KEY]: renewAt }),
+      });
+    }
+  },
+};

@@ -1,0 +1,164 @@
+import { componentImage } from '../../../../../lib/api/releases';
+import { allow, READ } from '../../../../../lib/machines/policy';
+import type { ClusterApiComponent } from '../../../../../lib/machines/provider-images';
+import { clusterApiImage, PROVIDERS } from '../../../../../lib/machines/providers';
+import { COMMON_FLAGS, HEALTH_PORT, NO_CRD_MIGRATION } from '../../../../../lib/machines/providers/provider';
+import { providerRoles, ROLES } from '../../../../../lib/machines/rbac';
+import { MANAGER, PROVIDER } from '../../../../node-pools/machines';
+import type { Container, Manifest, PodSpec } from '../../../../runtime';
+import { type Component, type ControlPlane, type Flags, Mounts, probes, toArgs } from '../../../framework';
+import { isTearingDown } from '../../../framework/pass';
+import { clientSecret, ELECT_LEADER, envOf, guestRights, managementRights, RECORD_EVENTS } from '../access';
+import { signIn, signInObjects, TOKEN_SECRETS } from '../cloud/identity';
+import { machinePools, platformOf } from './definitions';
+
+export const AUTOSCALER = 'cluster-autoscaler';
+
+/** Each controller insists on serving webhooks. Nothing calls them, since no one copy could answer for all clusters. */
+export const WEBHOOK_SECRET = 'cluster-api-webhook';
+
+const RESOURCES = { requests: { cpu: '10m', memory: '64Mi' } };
+
+function controller(
+  cp: ControlPlane,
+  name: string,
+  component: ClusterApiComponent,
+  flags: Flags,
+  mounts: Mounts,
+): Container {
+  const health = (path: string): { httpGet: { path: string; port: number } } => ({
+    httpGet: { path, port: HEALTH_PORT },
+  });
+  const certificate = component === 'Agent' ? undefined : mounts.secret(WEBHOOK_SECRET);
+  return {
+    name,
+    image: clusterApiImage(cp.spec, { component, annotations: cp.hcp.metadata.annotations }),
+    args: toArgs({ namespace: cp.namespace, 'leader-elect': true, 'webhook-cert-dir': certificate, ...flags }),
+    volumeMounts: mounts.volumeMounts,
+    resources: RESOURCES,
+    ...probes(health('/readyz'), health('/healthz')),
+  };
+}
+
+// Neither depends on the guest's API, as machines must be removable while that is down.
+const manager: Component = {
+  name: MANAGER,
+  dependsOn: [],
+  reloads: [WEBHOOK_SECRET],
+  objects: () => managementRights(MANAGER, [ROLES.manager]),
+  pod(cp) {
+    const mounts = new Mounts();
+    // The preflight checks are about kubeadm's control planes.
+    const flags = {
+      ...COMMON_FLAGS,
+      ...NO_CRD_MIGRATION,
+      'feature-gates': 'MachinePool=false,MachineSetPreflightChecks=false',
+    };
+    return {
+      serviceAccountName: MANAGER,
+      volumes: mounts.volumes,
+      containers: [controller(cp, MANAGER, 'Core', flags, mounts)],
+    };
+  },
+};
+
+/** Mounts the API key of PowerVS. It is optional only because this operator cannot see it. */
+function ibmCredentials({ spec }: ControlPlane, { volumes, volumeMounts }: Mounts): Record<string, string> {
+  const secretName = spec.platform.powervs?.nodePoolManagementCreds?.name;
+  if (!secretName) return {};
+  const mountPath = '/etc/ibmcloud';
+  volumes.push({ name: 'credentials', secret: { secretName, optional: true, defaultMode: 0o440 } });
+  volumeMounts.push({ name: 'credentials', mountPath, readOnly: true });
+  return { IBM_CREDENTIALS_FILE: `${mountPath}/ibm-credentials.env` };
+}
+
+const provider: Component = {
+  name: PROVIDER,
+  dependsOn: [],
+  reloads: [WEBHOOK_SECRET, TOKEN_SECRETS.provider],
+  objects: (cp) => [
+    ...managementRights(PROVIDER, providerRoles(platformOf(cp))),
+    ...signInObjects(cp.spec, 'provider', new Mounts()),
+  ],
+  pod(cp) {
+    const [mounts, platform] = [new Mounts(), platformOf(cp)];
+    const env = envOf({ ...signIn(cp.spec, 'provider', mounts), ...ibmCredentials(cp, mounts) });
+    const container = { ...controller(cp, PROVIDER, platform, PROVIDERS[platform].flags(cp.spec), mounts), env };
+    return { serviceAccountName: PROVIDER, volumes: mounts.volumes, containers: [container] };
+  },
+};
+
+const autoscales = (cp: ControlPlane): boolean =>
+  !isTearingDown(cp.hcp) && machinePools(cp).some(({ machines }) => machines.autoScaling);
+
+function autoscalerPod({ spec, namespace }: ControlPlane): PodSpec {
+  const mounts = new Mounts();
+  const args = toArgs({
+    'cloud-provider': 'clusterapi',
+    'node-group-auto-discovery': `clusterapi:namespace=${namespace}`,
+    kubeconfig: mounts.secret(clientSecret(AUTOSCALER), 'kubeconfig'),
+    // So that the machines are looked for on the management cluster, and not through that kubeconfig.
+    'clusterapi-cloud-config-authoritative': true,
+    'balance-similar-node-groups': true,
+    'skip-nodes-with-local-storage': 'false',
+    'skip-nodes-with-system-pods': 'false',
+    'max-nodes-total': spec.autoscaling?.maxNodesTotal,
+    'max-graceful-termination-sec': spec.autoscaling?.maxPodGracePeriod,
+    'max-node-provision-time': spec.autoscaling?.maxNodeProvisionTime,
+    'expendable-pods-priority-cutoff': spec.autoscaling?.podPriorityThreshold,
+  });
+  const health = { httpGet: { path: '/health-check', port: 8085 } };
+  const container = {
+    name: AUTOSCALER,
+    image: componentImage(spec, AUTOSCALER),
+    command: [`/${AUTOSCALER}`],
+    args,
+    ports: [{ name: 'metrics', containerPort: health.httpGet.port }],
+    volumeMounts: mounts.volumeMounts,
+    resources: RESOURCES,
+    ...probes(health, health),
+  };
+  return { serviceAccountName: AUTOSCALER, volumes: mounts.volumes, containers: [container] };
+}
+
+const autoscaler: Component = {
+  name: AUTOSCALER,
+  enabled: autoscales,
+  objects: () => managementRights(AUTOSCALER, [ROLES.autoscaler]),
+  pod: autoscalerPod,
+};
+
+export const COMPONENTS = [manager, provider, autoscaler];
+
+const DRAIN = [
+  allow('', 'pods namespaces persistentvolumes', READ),
+  allow('', 'pods/eviction', 'create'),
+  allow('storage.k8s.io', 'volumeattachments', READ),
+];
+
+/** The manager's are also those of KubeVirt's provider, which uses the same kubeconfig. */
+const MANAGER_RULES = [
+  ...DRAIN,
+  allow('', 'nodes', `${READ} update patch delete`),
+  allow('apps', 'daemonsets', 'get'),
+  { nonResourceURLs: ['/'], verbs: ['get'] },
+];
+
+const AUTOSCALER_RULES = [
+  ...DRAIN,
+  ...RECORD_EVENTS,
+  allow('', 'nodes', `${READ} update patch`),
+  allow('', 'persistentvolumeclaims replicationcontrollers services', READ),
+  allow('apps', 'daemonsets replicasets statefulsets', READ),
+  allow('batch', 'jobs', READ),
+  allow('policy', 'poddisruptionbudgets', READ),
+  allow('storage.k8s.io', 'csinodes storageclasses csidrivers csistoragecapacities', READ),
+  allow('resource.k8s.io', 'resourceclaims resourceslices deviceclasses', READ),
+];
+
+export const controllersGuestRights = (cp: ControlPlane): Manifest[] => [
+  ...guestRights(MANAGER, MANAGER_RULES),
+  ...(autoscales(cp)
+    ? guestRights(AUTOSCALER, AUTOSCALER_RULES, [ELECT_LEADER, allow('', 'configmaps', `${READ} create update delete`)])
+    : []),
+];

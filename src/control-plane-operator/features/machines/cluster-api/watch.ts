@@ -1,0 +1,64 @@
+import { NODE_POOL_LABEL } from '../../../../node-pools/definition';
+import { Machine, MachineDeployment, MachineSet } from '../../../../node-pools/machines';
+import {
+  type Cache,
+  canonicalJson,
+  findCondition,
+  Informer,
+  type Kind,
+  type KubeClient,
+  type KubeObject,
+} from '../../../../runtime';
+import type { OperatorContext } from '../../../framework';
+import type { Marked } from './cluster';
+
+/** Each is indexed by pool. */
+export interface MachineCaches {
+  readonly deployments: Cache<MachineDeployment>;
+  readonly sets: Cache<MachineSet>;
+  readonly machines: Cache<Machine>;
+  readonly marked: Marked;
+}
+
+function slimMetadata({ apiVersion, kind, metadata }: KubeObject): KubeObject {
+  const { name, namespace, resourceVersion, labels, deletionTimestamp } = metadata;
+  return { apiVersion, kind, metadata: { name, namespace, resourceVersion, labels, deletionTimestamp } };
+}
+
+const slimGroup = (group: MachineSet): MachineSet => ({
+  ...slimMetadata(group),
+  spec: { replicas: group.spec.replicas, template: group.spec.template },
+  status: { replicas: group.status?.replicas },
+});
+
+function slimMachine(machine: Machine): Machine {
+  const [{ nodeRef, addresses } = {}, ready] = [machine.status, findCondition(machine, 'Ready')];
+  return { ...slimMetadata(machine), spec: machine.spec, status: { nodeRef, addresses, conditions: ready && [ready] } };
+}
+
+const started = new WeakMap<KubeClient, MachineCaches>();
+
+/** Started at first use, since most management clusters do not serve these kinds. A change starts a pass. */
+export async function machineCaches({ client, namespace, signal, requeue }: OperatorContext): Promise<MachineCaches> {
+  const watch = <T extends KubeObject>(kind: Kind<T>, transform: (object: T) => T): Cache<T> => {
+    const cache = new Informer(client, kind, {
+      namespace,
+      signal,
+      transform,
+      index: ({ metadata }) => metadata.labels?.[NODE_POOL_LABEL],
+    });
+    const content = (object: T | undefined): string =>
+      canonicalJson({ ...object, metadata: object?.metadata.deletionTimestamp });
+    cache.onChange((_object, { previous, current }) => content(previous) !== content(current) && requeue());
+    return cache;
+  };
+  const caches = started.get(client) ?? {
+    deployments: watch(MachineDeployment, slimGroup),
+    sets: watch(MachineSet, slimGroup),
+    machines: watch(Machine, slimMachine),
+    marked: new Set(),
+  };
+  started.set(client, caches);
+  await Promise.all([caches.deployments.synced(), caches.sets.synced(), caches.machines.synced()]);
+  return caches;
+}

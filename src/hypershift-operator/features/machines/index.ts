@@ -1,0 +1,84 @@
+import { type ClusterApiComponent, IMAGE_SOURCES, imageOverride } from '../../../../lib/machines/provider-images';
+import { ROLES } from '../../../../lib/machines/rbac';
+import { hasProvider } from '../../../../lib/machines/requirements';
+import {
+  CLEANUP_CONDITION,
+  Cluster,
+  CLUSTER_API_CONDITION,
+  Machine,
+  MANAGER,
+  MAY_REMAIN,
+  PROVIDER,
+} from '../../../node-pools/machines';
+import { findCondition, HostedControlPlane, type Manifest, recordEvent, unless } from '../../../runtime';
+import type { ClusterContext, ManagementFeature } from '../../feature';
+import { autoNodePools, refuseAutoNode } from './auto-node';
+
+const RBAC = 'rbac.authorization.k8s.io';
+
+/** The rights of the Cluster API controllers outside their namespace, which the control plane operator cannot grant. */
+function bindings({ hcp, namespace, cluster }: ClusterContext): Manifest[] {
+  if (!findCondition(hcp, CLUSTER_API_CONDITION)) return [];
+  const bind = (role: string, accounts: string[], within?: string): Manifest => ({
+    apiVersion: `${RBAC}/v1`,
+    kind: within ? 'RoleBinding' : 'ClusterRoleBinding',
+    metadata: { name: `${role}:${namespace}`, namespace: within },
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+    subjects: accounts.map((name) => ({ kind: 'ServiceAccount', name, namespace })),
+  });
+  const agentNamespace = cluster.spec.platform.agent?.agentNamespace;
+  return [
+    bind(ROLES.definitions, [MANAGER, PROVIDER]),
+    ...(agentNamespace ? [bind(ROLES.agents, [PROVIDER], agentNamespace)] : []),
+  ];
+}
+
+/** Whichever wins, this operator's environment or the cluster's annotation, reaches the control plane as the latter. */
+function imageAnnotations({ cluster: { metadata, spec } }: ClusterContext): [string, string][] {
+  const { type } = spec.platform;
+  const components: ClusterApiComponent[] = hasProvider(type) ? ['Core', type] : [];
+  return components.flatMap((component) => {
+    const override = imageOverride({ component, annotations: metadata.annotations, env: process.env });
+    return override ? [[IMAGE_SOURCES[component].annotation, override.image]] : [];
+  });
+}
+
+/** The event outlives the cluster, and its conditions with it. */
+async function warnOfRemains({ client, cluster, hcp }: ClusterContext): Promise<void> {
+  const cleanup = findCondition(hcp, CLEANUP_CONDITION);
+  if (cleanup?.reason !== MAY_REMAIN) return;
+  const { resourceVersion, ...metadata } = cluster.metadata;
+  await recordEvent(
+    client,
+    { ...cluster, metadata },
+    { type: 'Warning', reason: MAY_REMAIN, message: cleanup.message },
+  );
+}
+
+/** Cluster API removes the machines, with no draining, and then the objects that the Cluster names. */
+async function removeMachines(context: ClusterContext): Promise<string | undefined> {
+  const { client, cluster, namespaces, namespaceOf } = context;
+  await warnOfRemains(context);
+  const namespace = namespaceOf(cluster);
+  if (!namespace) return undefined;
+  const selection = { namespace, metadataOnly: true };
+  const clusters = (await unless([404], client.list(Cluster, selection))) ?? [];
+  for (const { metadata } of clusters) if (!metadata.deletionTimestamp) await client.delete(Cluster, metadata);
+  const machines = (await unless([404], client.list(Machine, selection))) ?? [];
+  if (clusters.length + machines.length === 0) return undefined;
+  return namespaces.get(namespace)?.metadata.deletionTimestamp
+    ? `The namespace ${namespace} was deleted with Cluster API in it, so the instances of ${machines.length} Machines may remain. ` +
+        'End them, then remove the finalizers of the Cluster API objects there.'
+    : `Waiting for Cluster API to remove its Cluster and ${machines.length} Machines.`;
+}
+
+export const machines: ManagementFeature = {
+  name: 'machines',
+  refuse: refuseAutoNode,
+  objects: (context) => [...bindings(context), ...autoNodePools(context)],
+  adjust({ kind, metadata }, context) {
+    const overrides = kind === HostedControlPlane.type.kind ? imageAnnotations(context) : [];
+    if (overrides.length > 0) metadata.annotations = { ...metadata.annotations, ...Object.fromEntries(overrides) };
+  },
+  afterTeardown: removeMachines,
+};
