@@ -14,6 +14,7 @@ import {
   ConfigMap,
   hashOf,
   type HostedCluster,
+  type HostedControlPlane,
   keyOf,
   mergeConditions,
   NodePool,
@@ -52,34 +53,53 @@ export async function reconcilePool(management: Management, given: NodePool): Pr
   const home = cluster && management.namespaceOf(cluster);
   const hcp = home === undefined ? undefined : controlPlanes.get(pool.spec.clusterName, home);
   if (!cluster || !home || !hcp) {
-    const [reason, state] = cluster
-      ? ['WaitingForControlPlane', 'has no control plane yet']
-      : ['ClusterNotFound', 'does not exist'];
-    const message = `The HostedCluster ${namespace}/${pool.spec.clusterName} ${state}.`;
-    await publish(['Ready', 'ValidGeneratedPayload'].map((type) => condition(type, false, reason, message)));
+    await publish(withoutControlPlane(pool, cluster));
     return 0;
   }
 
-  const answers = (await client.get(ConfigMap, { name: exchangeName(name), namespace: home }))?.data ?? {};
-  const text: string | undefined = answers[REPORT_KEY];
-  const report = text === undefined ? undefined : (JSON.parse(text) as PoolReport);
+  const { report, machineConditions } = await answersFor(management, name, home);
   const pauseMs = Math.max(pauseLeftMs(pool.spec.pausedUntil), pauseLeftMs(cluster.spec.pausedUntil));
-  // The pool is held to the spec that its control plane has accepted, and to the version that it has reached.
-  const release = { ...hcp.spec.release, version: completedVersion(hcp) ?? hcp.spec.release?.version };
-  const accepted = { ...cluster, spec: { ...hcp.spec, release } };
+  const accepted = asAccepted(cluster, hcp);
   const provisioning = pauseMs > 0 ? {} : await checkProvisioning(client, pool, accepted);
   if (provisioning.condition?.status === 'True')
     pool = await setFinalizer(client, NodePool, pool, MACHINES_FINALIZER, true);
   const handed = pauseMs > 0 ? undefined : await handOver(management, pool, accepted, home, provisioning);
   const updates = [
     condition('ReconciliationActive', pauseMs === 0, pauseMs === 0 ? undefined : 'ReconciliationPaused'),
-    ...(handed ? [handed.validity] : []),
-    ...(provisioning.condition ? [provisioning.condition] : []),
-    ...(JSON.parse(answers[MACHINES_KEY] ?? '[]') as Condition[]),
+    ...[handed?.validity, provisioning.condition].filter((each) => each !== undefined),
+    ...machineConditions,
     ...conditionsIn(pool, report, handed?.digest === undefined || handed.digest === report?.observed),
   ];
   await publish(updates, report && countsIn(report, home));
   return provisioning.retryMs ?? pauseMs;
+}
+
+function withoutControlPlane({ metadata, spec }: NodePool, cluster: HostedCluster | undefined): Condition[] {
+  const [reason, state] = cluster
+    ? ['WaitingForControlPlane', 'has no control plane yet']
+    : ['ClusterNotFound', 'does not exist'];
+  const message = `The HostedCluster ${metadata.namespace}/${spec.clusterName} ${state}.`;
+  return ['Ready', 'ValidGeneratedPayload'].map((type) => condition(type, false, reason, message));
+}
+
+/** What the control plane operator has said about the pool. */
+async function answersFor(
+  { client }: Management,
+  poolName: string,
+  namespace: string,
+): Promise<{ report?: PoolReport; machineConditions: Condition[] }> {
+  const answers = (await client.get(ConfigMap, { name: exchangeName(poolName), namespace }))?.data ?? {};
+  const report: string | undefined = answers[REPORT_KEY];
+  return {
+    report: report === undefined ? undefined : (JSON.parse(report) as PoolReport),
+    machineConditions: JSON.parse(answers[MACHINES_KEY] ?? '[]') as Condition[],
+  };
+}
+
+/** A pool is held to the spec that its control plane has accepted, and to the version that it has reached. */
+function asAccepted(cluster: HostedCluster, hcp: HostedControlPlane): HostedCluster {
+  const release = { ...hcp.spec.release, version: completedVersion(hcp) ?? hcp.spec.release?.version };
+  return { ...cluster, spec: { ...hcp.spec, release } };
 }
 
 async function withdraw(management: Management, pool: NodePool): Promise<number> {
