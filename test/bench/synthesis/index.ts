@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { toYaml } from '../../../src/cli/write-yaml';
 import { clusterObject, poolObject, route, services } from '../../support/declarations';
-import { Result } from '../report';
+import { atMost, median, ratio, Result } from '../report';
 
 const ROOT = join(__dirname, '../../..');
 const HSC = join(ROOT, 'dist/programs/cli.mjs');
@@ -23,7 +23,7 @@ function measure(runs: number, ...args: string[]) {
     if (status !== 0) throw new Error(`${args.join(' ')} failed: ${output[2]}`);
     return { seconds: (performance.now() - start) / 1000, mebibytes: Number(output[3]) / 1024 };
   });
-  const { seconds } = samples.toSorted((a, b) => a.seconds - b.seconds)[runs >> 1];
+  const seconds = median(samples.map((sample) => sample.seconds));
   return { seconds, mebibytes: Math.max(...samples.map(({ mebibytes }) => mebibytes)) };
 }
 
@@ -45,15 +45,10 @@ function fleetYaml(count: number) {
 
 type Measurement = ReturnType<typeof measure>;
 
-function ratio(what: string, ours: Measurement, baseline: Measurement, limit: number): Result {
-  const times = ours.seconds / baseline.seconds;
-  const measured = `${ours.seconds.toFixed(2)} s against ${baseline.seconds.toFixed(2)} s, ${times.toFixed(1)} times`;
-  return { what, measured, target: `at most ${limit} times`, met: times <= limit };
-}
+const slower = (what: string, ours: Measurement, baseline: Measurement, limit: number) =>
+  ratio(what, ours.seconds * 1000, baseline.seconds * 1000, 'ms', limit);
 
-function memory(what: string, { mebibytes }: Measurement): Result {
-  return { what, measured: `${Math.round(mebibytes)} MiB`, target: 'under 400 MiB', met: mebibytes < 400 };
-}
+const memory = (what: string, { mebibytes }: Measurement) => atMost(what, mebibytes, 'MiB', 400);
 
 export async function synthesis(): Promise<Result[]> {
   execFileSync('npm', ['run', 'build'], { cwd: ROOT, stdio: 'ignore' });
@@ -73,17 +68,17 @@ export async function synthesis(): Promise<Result[]> {
     writeFileSync(at('objects.json'), JSON.stringify(written));
     const writer = measure(3, join(__dirname, 'plain-writer.mjs'), at('objects.json'), at('plain'));
     return [
-      ratio(
+      slower(
         'hsc synth, 1 cluster against starting Node.js and loading cdk8s',
         one,
         measure(11, '-e', "require('cdk8s')"),
         2.5,
       ),
-      ratio('hsc synth, 1,000 clusters against 100', thousand, hundred, 12),
-      ratio("hsc synth, 1,000 clusters against cdk8s's YAML writer", thousand, writer, 3),
+      slower('hsc synth, 1,000 clusters against 100', thousand, hundred, 12),
+      slower("hsc synth, 1,000 clusters against cdk8s's YAML writer", thousand, writer, 3),
       memory('hsc synth, 1,000 clusters', thousand),
-      ratio('One App, 1,000 clusters against 100', appThousand, appHundred, 12),
-      ratio("One App, 1,000 clusters against cdk8s's YAML writer", appThousand, writer, 3),
+      slower('One App, 1,000 clusters against 100', appThousand, appHundred, 12),
+      slower("One App, 1,000 clusters against cdk8s's YAML writer", appThousand, writer, 3),
       memory('One App, 1,000 clusters', appThousand),
     ];
   } finally {
