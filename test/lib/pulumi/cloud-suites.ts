@@ -193,7 +193,9 @@ export function describePrivateCluster(under: CloudUnderTest, title: string, mod
 
     test('gives legal and distinct cloud names to long names that differ in their last letter', async () => {
       const long = `9${'x'.repeat(52)}`;
-      const runs = [await runWith({ name: `${long}a` }), await runWith({ name: `${long}b` })];
+      // A pool with machines would need a shorter infraID than the name that it defaults to.
+      const runAs = (name: string) => runWith({ name, nodePools: {} });
+      const runs = [await runAs(`${long}a`), await runAs(`${long}b`)];
       const [first, second] = runs.map(({ cloudResources }) =>
         cloudResources.filter((each) => !belongsTo(each, 'ManagementCluster')).map(({ name }) => name),
       );
