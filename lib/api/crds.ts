@@ -20,7 +20,8 @@ function structural(node: JsonSchema): JsonSchema {
   if (typeof additionalProperties === 'object' && !additionalProperties.type) {
     return { ...rest, 'x-kubernetes-preserve-unknown-fields': true };
   }
-  return node;
+  // The API server drops an empty list of properties, which GitOps tools would then see as drift.
+  return node.properties && Object.keys(node.properties).length === 0 ? { ...node, properties: undefined } : node;
 }
 
 const column = (name: string, jsonPath: string, type = 'string'): object => ({ name, type, jsonPath });
