@@ -14,7 +14,8 @@ export function awsClusters(scope: Construct): void {
     platform: { type: 'AWS', region: 'us-east-1', endpointAccess: 'PublicAndPrivate' },
     publishing: { externalDnsDomain: 'hcp.example.com' },
     networking: { apiServer: { allowedCIDRBlocks: ['203.0.113.0/24'] } },
-    nodePools: { workers: { replicas: 3, instanceType: 'm6i.large' } },
+    // With an instance type, a boot image and roles, Cluster API makes the machines: see docs/machines.md.
+    nodePools: { workers: { replicas: 3 } },
   });
 
   new HostedClusterStack(scope, 'payments', {
