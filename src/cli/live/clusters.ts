@@ -40,7 +40,7 @@ export async function liveClusters(api: ManagementApi, namespace?: string): Prom
 
 /** These say what is going on, or what is switched on. Neither value is a fault. */
 const INFORMATIVE =
-  /Progressing$|^Updating|Enabled$|^(ReconciliationActive|ClusterVersionUpgradeable|ClusterVersionRetrievedUpdates|KubeVirtNodesLiveMigratable|ClusterSize\w+|HostedClusterDestroyed|CloudResourcesDestroyed)$/;
+  /Progressing$|^Updating|Enabled$|Rotating$|^(Upgrading|Hibernated|ExtensionsUpgradeable|ReconciliationActive|ClusterVersionUpgradeable|ClusterVersionRetrievedUpdates|KubeVirtNodesLiveMigratable|ClusterSize\w+|HostedClusterDestroyed|CloudResourcesDestroyed)$/;
 
 export function conditionsOf(object: { status?: { conditions?: readonly Condition[] } }): readonly Condition[] {
   return object.status?.conditions ?? [];
