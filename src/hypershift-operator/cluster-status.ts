@@ -2,6 +2,7 @@ import type { HostedClusterStatus } from '../../lib/api/types.generated';
 import {
   condition,
   findCondition,
+  isFault,
   mergeConditions,
   recordEvent,
   writeStatus,
@@ -11,12 +12,8 @@ import {
 } from '../runtime';
 import type { ClusterContext, ManagementFeature } from './feature';
 
-/** The conditions whose changes are also events, each with the status that is bad news. */
-const ANNOUNCED: Readonly<Record<string, Condition['status']>> = {
-  ValidConfiguration: 'False',
-  Available: 'False',
-  Degraded: 'True',
-};
+/** The conditions whose changes are also events. */
+const ANNOUNCED = ['ValidConfiguration', 'Available', 'Degraded'];
 
 const isOwn = ({ type }: Condition): boolean => type === 'ValidConfiguration' || type === 'ReconciliationActive';
 
@@ -50,8 +47,8 @@ export async function publishStatus(
   const stored = cluster.status?.conditions?.filter(({ type }) => latest.some((entry) => entry.type === type));
   const conditions = mergeConditions(stored, latest, cluster.metadata.generation);
   if (!(await writeStatus(client, cluster, { ...status, conditions }))) return;
-  for (const { type, status: now, reason, message } of conditions.filter(({ type }) => type in ANNOUNCED)) {
-    const [before, isBad] = [findCondition(cluster, type)?.status, now === ANNOUNCED[type]];
+  for (const { type, status: now, reason, message } of conditions.filter(({ type }) => ANNOUNCED.includes(type))) {
+    const [before, isBad] = [findCondition(cluster, type)?.status, isFault({ type, status: now })];
     // A new cluster is not yet available, and not degraded: neither is news.
     if (before === now || (before === undefined && (type === 'Available' || !isBad))) continue;
     const event = isBad

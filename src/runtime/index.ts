@@ -12,5 +12,6 @@ export * from './objects';
 export { requiredEnv, runProgram, type Program } from './program';
 export { WorkQueue } from './queue';
 export * from './status';
+export * from './condition-types';
 export { aborted, backoffMs, sleep } from './timing';
 export { ApiError, hasCode, unless } from './transport';

@@ -1,4 +1,5 @@
 import type { KubeClient } from './client';
+import type { ConditionType } from './condition-types';
 import { canonicalJson } from './hash';
 import type { Kind, KubeObject } from './objects';
 import { unless } from './transport';
@@ -13,7 +14,7 @@ export interface Condition {
 
 type StoredCondition = Condition & { lastTransitionTime: string };
 
-export function condition(type: string, holds: boolean, reason = 'AsExpected', message = ''): Condition {
+export function condition(type: ConditionType, holds: boolean, reason = 'AsExpected', message = ''): Condition {
   return { type, status: holds ? 'True' : 'False', reason, message: message.slice(0, 4096) };
 }
 

@@ -1,4 +1,4 @@
-import { condition, isTrue, type Condition } from '../../runtime';
+import { condition, isTrue, type Condition, type ConditionType } from '../../runtime';
 import { ADMIN_KUBECONFIG } from '../contract';
 import { API_SERVER, hasRunBefore } from './components';
 import type { ControlPlane } from './context';
@@ -13,7 +13,7 @@ const join = (messages: Iterable<string>): string => [...messages].join('; ');
 /** Sums a pass up in Available, Progressing, Degraded and the version history. */
 export function summarize(cp: ControlPlane, findings: Findings, guestReached: boolean): void {
   const serves = (name: string): boolean => cp.components.get(name)?.available ?? false;
-  const part = (type: string, name: string, reason: string): Condition =>
+  const part = (type: ConditionType, name: string, reason: string): Condition =>
     serves(name) ? condition(type, true) : condition(type, false, reason, `${name} is not serving.`);
   cp.setCondition(part('EtcdAvailable', 'etcd', 'EtcdWaitingForQuorum'));
   cp.setCondition(part('KubeAPIServerAvailable', API_SERVER, 'WaitingForAvailable'));

@@ -79,7 +79,7 @@ function withoutControlPlane({ metadata, spec }: NodePool, cluster: HostedCluste
     ? ['WaitingForControlPlane', 'has no control plane yet']
     : ['ClusterNotFound', 'does not exist'];
   const message = `The HostedCluster ${metadata.namespace}/${spec.clusterName} ${state}.`;
-  return ['Ready', 'ValidGeneratedPayload'].map((type) => condition(type, false, reason, message));
+  return (['Ready', 'ValidGeneratedPayload'] as const).map((type) => condition(type, false, reason, message));
 }
 
 /** What the control plane operator has said about the pool. */

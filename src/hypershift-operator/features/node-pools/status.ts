@@ -1,6 +1,6 @@
 import semverCompare from 'semver/functions/compare-loose';
 import type { PoolReport } from '../../../node-pools/definition';
-import { type Condition, condition, type NodePool } from '../../../runtime';
+import { type Condition, condition, type ConditionType, type NodePool } from '../../../runtime';
 
 type Status = NonNullable<NodePool['status']>;
 
@@ -15,7 +15,7 @@ export function countsIn(report: PoolReport, namespace: string): Omit<Status, 'c
 
 /** `isCurrent` says whether the report answers the pool's present definition. */
 export function conditionsIn({ spec }: NodePool, report: PoolReport | undefined, isCurrent: boolean): Condition[] {
-  const holdsUnless = (type: string, holds: boolean, reason: string, message: string): Condition =>
+  const holdsUnless = (type: ConditionType, holds: boolean, reason: string, message: string): Condition =>
     holds ? condition(type, true) : condition(type, false, reason, message);
   const { nodes = 0, readyNodes = 0, reachedIgnition = false } = report ?? {};
   const wanted = spec.replicas ?? spec.autoScaling?.min ?? 0;

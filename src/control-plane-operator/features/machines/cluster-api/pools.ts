@@ -2,7 +2,16 @@ import semverCompare from 'semver/functions/compare';
 import type { ProviderCluster } from '../../../../../lib/machines/providers/provider';
 import { exchangeName } from '../../../../node-pools/definition';
 import { type Machine, MachineDeployment, MACHINES_KEY, type MachineSpec } from '../../../../node-pools/machines';
-import { type Condition, condition, ConfigMap, findCondition, isTrue, messageOf, unless } from '../../../../runtime';
+import {
+  type Condition,
+  condition,
+  type ConditionType,
+  ConfigMap,
+  findCondition,
+  isTrue,
+  messageOf,
+  unless,
+} from '../../../../runtime';
 import type { ControlPlane } from '../../../framework';
 import { currentReport, type MachinePool, machinePools } from './definitions';
 import { machineDeployment, machineHealthCheck, machineTemplate, wantedReplicas } from './pool-objects';
@@ -40,12 +49,12 @@ function updates(
   existing: readonly MachineSpec[],
   wanted: { version: string; userData: string; template: string },
 ): Condition[] {
-  const differences: Record<string, (machine: MachineSpec) => boolean> = {
-    UpdatingVersion: ({ version }) => version !== wanted.version,
-    UpdatingConfig: ({ bootstrap }) => bootstrap.dataSecretName !== wanted.userData,
-    UpdatingPlatformMachineTemplate: ({ infrastructureRef }) => infrastructureRef.name !== wanted.template,
-  };
-  return Object.entries(differences).map(([type, differs]) =>
+  const differences: [ConditionType, (machine: MachineSpec) => boolean][] = [
+    ['UpdatingVersion', ({ version }) => version !== wanted.version],
+    ['UpdatingConfig', ({ bootstrap }) => bootstrap.dataSecretName !== wanted.userData],
+    ['UpdatingPlatformMachineTemplate', ({ infrastructureRef }) => infrastructureRef.name !== wanted.template],
+  ];
+  return differences.map(([type, differs]) =>
     existing.some(differs)
       ? condition(type, true, 'Replacing', 'Some machines are yet to be replaced.')
       : condition(type, false),

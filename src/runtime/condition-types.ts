@@ -1,0 +1,65 @@
+/** `fault` is the status that is bad news. A condition without one is a state, and either status is fine. */
+interface Polarity {
+  readonly fault?: 'True' | 'False';
+}
+
+const MUST_HOLD: Polarity = { fault: 'False' };
+const MUST_NOT_HOLD: Polarity = { fault: 'True' };
+const STATE: Polarity = {};
+
+/** Every condition that the operators set. `condition()` takes no other, and `hsc status` and `doctor` judge by it. */
+const CONDITION_TYPES = {
+  // HostedCluster and HostedControlPlane
+  AuthoritiesRotating: STATE,
+  AutoNodeEnabled: MUST_HOLD,
+  Available: MUST_HOLD,
+  BackupSucceeded: MUST_HOLD,
+  BreakGlassReady: STATE,
+  CertificatesValid: MUST_HOLD,
+  CloudResourcesDestroyed: STATE,
+  ClusterAPIAvailable: MUST_HOLD,
+  Degraded: MUST_NOT_HOLD,
+  DeletionProtected: STATE,
+  EncryptionKeyRotating: STATE,
+  EtcdAvailable: MUST_HOLD,
+  EtcdMembersHealthy: MUST_HOLD,
+  ExtensionsReady: MUST_HOLD,
+  ExtensionsUpgradeable: STATE,
+  GuestResourcesRemoved: STATE,
+  Hibernated: STATE,
+  IgnitionEndpointAvailable: MUST_HOLD,
+  KubeAPIServerAvailable: MUST_HOLD,
+  Progressing: STATE,
+  ReconciliationActive: STATE,
+  Restored: MUST_HOLD,
+  SharedIngressAdmitted: MUST_HOLD,
+  SizeApplied: STATE,
+  Upgrading: STATE,
+  ValidConfiguration: MUST_HOLD,
+  ValidIDPConfiguration: MUST_HOLD,
+  // NodePool
+  AllMachinesReady: MUST_HOLD,
+  AllNodesHealthy: MUST_HOLD,
+  AutorepairEnabled: STATE,
+  AutoscalingEnabled: STATE,
+  MachineProvisioningEnabled: MUST_HOLD,
+  // False for as long as a pool has no reason to boot a machine.
+  ReachedIgnitionEndpoint: STATE,
+  Ready: MUST_HOLD,
+  UpdatingConfig: STATE,
+  UpdatingPlatformMachineTemplate: STATE,
+  UpdatingVersion: STATE,
+  ValidGeneratedPayload: MUST_HOLD,
+  // SharedIngressMember, and Karpenter's node classes
+  Accepted: MUST_HOLD,
+  Admitted: MUST_HOLD,
+} satisfies Record<string, Polarity>;
+
+export type ConditionType = keyof typeof CONDITION_TYPES;
+
+export const isConditionType = (type: string): type is ConditionType => Object.hasOwn(CONDITION_TYPES, type);
+
+/** A type that only a newer operator knows is no fault: Available and Degraded sum up what is. */
+export function isFault({ type, status }: { type: string; status: string }): boolean {
+  return isConditionType(type) && status === CONDITION_TYPES[type].fault;
+}
