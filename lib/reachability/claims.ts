@@ -2,7 +2,7 @@ import { type IpRange, parseCidr } from '../api/addresses';
 import { API_VERSIONS, DEFAULT_CLUSTER_NAMESPACE, SHARED_INGRESS_NAMESPACE } from '../api/group';
 import { controlPlaneNamespace, defaultRouteHost, localHostname } from '../api/hostnames';
 import { SERVICE_NAMES, type ServiceName } from '../api/services';
-import { at, list, type Resource, text, texts } from './resources';
+import { at, holdsUnknown, isPending, list, type Resource, text, texts } from './resources';
 
 /** What a client dials. */
 export type Dial =
@@ -113,13 +113,25 @@ export function claimOf(resource: Resource): Claim {
 }
 
 /** The fields that a claim is read from. Where one is not known yet, nothing can be followed. */
-export const CLAIM_FIELDS = [
-  'platform.type',
-  ...Object.values(ACCESS).map(({ path }) => `platform.${path}`),
-  'networking.apiServer.allowedCIDRBlocks',
-  'publishing.managementIngress',
-  'publishing.managementPodCIDRs',
+const CLAIM_FIELDS = [
+  'metadata.name',
+  'metadata.namespace',
+  'spec.platform.type',
+  ...Object.values(ACCESS).map(({ path }) => `spec.platform.${path}`),
+  'spec.networking.apiServer.allowedCIDRBlocks',
+  'spec.publishing.managementIngress',
+  'spec.publishing.managementPodCIDRs',
 ];
+
+/** Whether enough of the HostedCluster is known to tell what it promises. */
+export function isReadable({ resource: { value }, services }: Claim): boolean {
+  const names = services.map(({ externalUser }) => (externalUser?.by === 'name' ? externalUser.name : ''));
+  return (
+    !isPending(value, 'spec.services') &&
+    !holdsUnknown(names) &&
+    !CLAIM_FIELDS.some((path) => isPending(value, path) || holdsUnknown(at(value, path)))
+  );
+}
 
 export function sharedIngressNamespace(cluster?: Claim): string {
   return text(cluster?.resource.value, 'spec.publishing.sharedIngressNamespace') ?? SHARED_INGRESS_NAMESPACE;

@@ -22,6 +22,8 @@ export type Code = keyof typeof SEVERITIES;
 
 export interface Finding extends Problem {
   readonly code: Code;
+  /** Of the HostedCluster that `subject` names. */
+  readonly namespace?: string;
   /** The hop at fault. A finding about a whole cluster has none. */
   readonly stage?: Stage;
   readonly resource?: Resource;
@@ -52,13 +54,17 @@ function affectedText(paths: Entry['paths']): string {
   return parts.length > 0 ? ` (${parts.join('; ')})` : '';
 }
 
+function keyOf(code: Code, cluster: Claim | undefined, { resource }: Partial<Place>, message: string): string {
+  return [code, cluster?.controlPlaneNamespace, resource && labelOf(resource), message].join('\n');
+}
+
 /** Collects findings. One fault on several paths is one finding, which names them all. */
 export class Findings {
   private readonly entries = new Map<string, Entry>();
   private readonly murky = new Set<Claim | undefined>();
 
   add(code: Code, cluster: Claim | undefined, place: Partial<Place>, message: string, path?: Affected): void {
-    const key = [code, cluster?.controlPlaneNamespace, place.resource && labelOf(place.resource), message].join('\n');
+    const key = keyOf(code, cluster, place, message);
     const entry = this.entries.get(key) ?? { code, cluster, place, message, paths: new Map<string, Set<string>>() };
     if (code === 'not-understood') this.murky.add(cluster);
     if (path)
@@ -67,6 +73,8 @@ export class Findings {
   }
 
   addObstacle(cluster: Claim | undefined, obstacle: Obstacle, path?: Affected): void {
+    const isKnownToBreak = this.entries.has(keyOf('path-broken', cluster, obstacle, obstacle.message));
+    if (obstacle.kind === 'unclear' && isKnownToBreak) return;
     this.add(OBSTACLE_CODES[obstacle.kind], cluster, obstacle, obstacle.message, path);
   }
 
@@ -80,6 +88,7 @@ export class Findings {
       severity: SEVERITIES[code],
       code,
       subject: cluster?.name,
+      namespace: cluster?.namespace,
       file: (resource ?? cluster?.resource)?.file,
       line: (resource ?? cluster?.resource)?.line,
       path: resource ? labelOf(resource) : '',

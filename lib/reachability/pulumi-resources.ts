@@ -34,9 +34,11 @@ export function pulumiResource(state: unknown, file?: string): Resource {
   const byInput = isObject(at(state, 'propertyDependencies'));
   const sources = (input: string): string[] => texts(state, byInput ? `propertyDependencies.${input}` : 'dependencies');
   const common = { outputs, urn, sources, file };
-  return type.startsWith('kubernetes:') && !type.endsWith('Patch') && 'kind' in value
-    ? manifestResource(value, common)
-    : { ...common, type, name: name.join('::'), value };
+  if (!type.startsWith('kubernetes:')) return { ...common, type, name: name.join('::'), value };
+  if (!type.endsWith('Patch') && 'kind' in value) return manifestResource(value, common);
+  // A patch or a Helm release is no whole object, but it acts in a namespace.
+  const namespace = text(value, 'namespace') ?? manifestResource(value).namespace;
+  return { ...common, type, name: name.join('::'), namespace, value };
 }
 
 const KEEPS_OUTPUTS = ['same', 'update', 'read', 'refresh'];

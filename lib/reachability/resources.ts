@@ -21,13 +21,17 @@ export interface Resource {
 }
 
 export function manifestResource(value: JsonObject, more: Partial<Resource> = {}): Resource {
-  const [name = '', namespace] = [text(value, 'metadata.name'), text(value, 'metadata.namespace')];
+  const name = text(value, 'metadata.name') ?? '';
+  const namespace = value.metadata === UNKNOWN ? UNKNOWN : text(value, 'metadata.namespace');
   return { ...more, type: text(value, 'kind') ?? '', name, namespace, value };
 }
 
 export function isManifest({ type }: Resource): boolean {
   return !type.includes(':');
 }
+
+/** Without the package and module that a Pulumi type token has. */
+export const kindOf = ({ type }: Resource): string => type.slice(type.lastIndexOf(':') + 1);
 
 /** Such as `Service clusters-prod/router`. */
 export function labelOf({ type, namespace, name }: Resource): string {
@@ -42,6 +46,14 @@ export function text(root: unknown, path: string): string | undefined {
   const value = at(root, path);
   return typeof value === 'string' ? value : undefined;
 }
+
+/** Whether the value at a path, or a map on the way to it, is not known yet. */
+export function isPending(root: unknown, path: string): boolean {
+  const steps = path.split('.');
+  return steps.some((_step, index) => valueAt(root, steps.slice(0, index + 1)) === UNKNOWN);
+}
+
+export const holdsUnknown = (value: unknown): boolean => JSON.stringify(value ?? null).includes(UNKNOWN);
 
 /** Like `text`, but nothing for a value that is not known yet. */
 export function knownText(root: unknown, path: string): string | undefined {
@@ -110,9 +122,7 @@ export class Resources {
 
   reference(resource: Resource, path: string): Reference {
     const urns = resource.sources?.(path.replace(/\..*/, '')) ?? [];
-    const steps = path.split('.');
-    const isPending = steps.some((_step, index) => valueAt(resource.value, steps.slice(0, index + 1)) === UNKNOWN);
-    return isPending
+    return isPending(resource.value, path)
       ? { from: urns.flatMap((urn) => this.groups.get(urn) ?? []) }
       : { value: text(resource.value, path), from: [] };
   }

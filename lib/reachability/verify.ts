@@ -1,10 +1,11 @@
+import { isError } from '../api/problems';
 import type { ServiceName } from '../api/services';
-import { isReadable, reportBlindSpots } from './checks/blind-spots';
+import { reportBlindSpots } from './checks/blind-spots';
 import { Exposure, type Promised } from './checks/exposure';
 import { followPromise, type Viewpoint } from './checks/promised-paths';
 import { checkRules, type Rules } from './checks/rules';
 import { fromAnotherTenant } from './checks/tenants';
-import type { Claim } from './claims';
+import { type Claim, isReadable } from './claims';
 import { Edge } from './edge';
 import { type Finding, Findings } from './findings';
 import type { Resource } from './resources';
@@ -34,6 +35,8 @@ export interface ClusterReport {
 }
 
 export interface Verification {
+  /** `unproven` has no error, but something could not be seen. */
+  readonly verdict: 'verified' | 'unproven' | 'failed';
   readonly clusters: readonly ClusterReport[];
   readonly findings: readonly Finding[];
 }
@@ -90,6 +93,13 @@ function graded(finding: Finding, { strict, allowUnknown }: VerifyOptions): Find
   return strict ? { ...finding, severity: 'error' } : finding;
 }
 
+function verdictOf(clusters: readonly ClusterReport[], findings: readonly Finding[]): Verification['verdict'] {
+  if (findings.some(isError)) return 'failed';
+  const hasUnknownPath = clusters.some(({ traces }) => traces.some(({ outcome }) => outcome === 'unknown'));
+  const hasBlindSpot = findings.some(({ code }) => code === 'not-understood' || code === 'not-in-output');
+  return clusters.length === 0 || hasUnknownPath || hasBlindSpot ? 'unproven' : 'verified';
+}
+
 /** Follows every connection through synthesized output. It reads nothing else. */
 export function verify(resources: readonly Resource[], options: VerifyOptions = {}): Verification {
   const edge = new Edge(resources);
@@ -118,5 +128,6 @@ export function verify(resources: readonly Resource[], options: VerifyOptions = 
       isMurky: findings.isMurky(cluster) || edge.doorsNear(cluster).some(({ facing }) => facing === 'unseen'),
     }),
   );
-  return { clusters, findings: findings.list().map((finding) => graded(finding, options)) };
+  const found = findings.list().map((finding) => graded(finding, options));
+  return { verdict: verdictOf(clusters, found), clusters, findings: found };
 }

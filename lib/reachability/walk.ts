@@ -129,6 +129,14 @@ export class Walk {
     throw new Stopped({ stage: place.stage, resource: place.resource, kind, message });
   }
 
+  /**
+   * Stops at something that the output lacks. That breaks a promised path. It does not prove another one closed, since
+   * the operator runs more pods, ports and Services than are followed.
+   */
+  lose(place: Place, message: string): never {
+    return this.end(this.client.wants ? 'broken' : 'unclear', place, message);
+  }
+
   /** Whether the client's own address is in one of the ranges. */
   comesFrom(ranges: readonly IpRange[]): boolean {
     this.rangesSeen.push(...ranges);

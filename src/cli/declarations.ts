@@ -1,13 +1,13 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import type * as z from 'zod';
+import { type Command, Option } from 'commander';
 import { hostname, objectName } from '../../lib/api/fields';
 import { withoutNulls } from '../../lib/api/json';
 import { isError, type Problem } from '../../lib/api/problems';
 import { type CheckedDocuments, checkDocuments } from '../../lib/input/check-documents';
 import { readFiles } from '../../lib/input/read-files';
 import type { ManagementFacts } from '../../lib/publishing/declaration';
+import { fitting } from './options';
 
-const OPERATORS = { builtin: 'BuiltIn', upstream: 'Upstream' } as const;
+export const OPERATORS = { builtin: 'BuiltIn', upstream: 'Upstream' } as const;
 
 /** The flags of every command that reads HostedClusters. */
 export interface DeclarationFlags {
@@ -15,15 +15,6 @@ export interface DeclarationFlags {
   readonly name: string;
   readonly externalDnsDomain?: string;
   readonly ingressDomain?: string;
-}
-
-/** An argument parser that holds a flag to the format of the field that it fills. */
-export function fitting(schema: z.ZodType): (value: string) => string {
-  return (value) => {
-    const issue = schema.safeParse(value).error?.issues[0];
-    if (issue) throw new InvalidArgumentError(issue.code === 'too_big' ? 'It is too long.' : `It ${issue.message}.`);
-    return value;
-  };
 }
 
 export function operatorOption(description: string): Option {

@@ -12,7 +12,7 @@ import { addStatus } from './commands/status';
 import { addSynth } from './commands/synth';
 import { addValidate } from './commands/validate';
 import { addVerify } from './commands/verify';
-import { EXIT, problemsAsText, type Streams, type Terminal } from './terminal';
+import { EXIT, Misuse, problemsAsText, type Streams, type Terminal } from './terminal';
 
 const COMMANDS = [
   addSynth,
@@ -46,6 +46,6 @@ export async function run(args: readonly string[], streams: Streams): Promise<nu
     streams.err(
       error instanceof ConfigurationError ? problemsAsText(error.problems) : `hsc: ${(error as Error).message}\n`,
     );
-    return EXIT.problems;
+    return error instanceof Misuse ? EXIT.misuse : EXIT.problems;
   }
 }

@@ -2,6 +2,9 @@ import { formatProblem, isError, type Problem } from '../../lib/api/problems';
 
 export const EXIT = { fine: 0, problems: 1, misuse: 2 } as const;
 
+/** An argument names something that is not there. */
+export class Misuse extends Error {}
+
 /** Results go to `out`, messages to `err`. */
 export interface Streams {
   out(text: string): void;

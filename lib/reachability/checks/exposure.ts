@@ -6,7 +6,7 @@ import type { Edge } from '../edge';
 import { fromEveryAddress, withEveryName } from '../explore';
 import type { Findings } from '../findings';
 import type { Door } from '../model';
-import { addressText, contains, type Destination, type Place, type Step, type Walk } from '../walk';
+import { addressText, contains, type Destination, type Place, type Step, Walk } from '../walk';
 
 const EVERY_ADDRESS = ['0.0.0.0/0', '::/0'].flatMap((block) => parseCidr(block) ?? []);
 
@@ -47,9 +47,19 @@ export class Exposure {
     private readonly promised: ReadonlyMap<Claim, Promised>,
   ) {
     this.sharedNamespaces = new Set([INGRESS_SHARD_NAMESPACE, ...edge.clusters.map(sharedIngressNamespace)]);
-    for (const door of edge.doors.filter(({ facing }) => facing === 'public')) {
-      for (const port of door.ports) this.knock(door, port);
+    for (const door of edge.doors) {
+      for (const port of door.ports) {
+        if (door.facing === 'public') this.knock(door, port);
+        else if (door.facing === 'unseen') this.noteUnseen(door, port);
+      }
     }
+  }
+
+  /** It may be public or not, so what lies behind it is neither a leak nor closed. */
+  private noteUnseen(door: Door, port: number): void {
+    const cluster = this.edge.clusterIn(door.resource?.namespace);
+    const [walk] = Walk.every({ from: 'internet' }, (trial) => door.enter(trial, port));
+    if (cluster && walk?.doubts[0]) this.findings.addObstacle(cluster, walk.doubts[0]);
   }
 
   private knock(door: Door, port: number): void {
@@ -78,7 +88,8 @@ export class Exposure {
     const cluster = namespaces.map((namespace) => this.edge.clusterIn(namespace)).find(Boolean);
     if (!cluster && !namespaces.some((namespace) => this.sharedNamespaces.has(namespace))) return;
     for (const obstacle of [...doubts, stop ?? []].flat()) {
-      if (obstacle.kind === 'unclear') this.findings.addObstacle(cluster, obstacle);
+      if (obstacle.kind !== 'broken')
+        this.findings.addObstacle(this.edge.clusterIn(obstacle.resource?.namespace) ?? cluster, obstacle);
     }
   }
 

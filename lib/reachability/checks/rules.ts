@@ -4,10 +4,10 @@ import * as z from 'zod';
 import { ADDRESS_BITS, type IpRange } from '../../api/addresses';
 import { DEFAULT_RELEASE, openShiftVersionOf } from '../../api/releases';
 import { API_VERSIONS } from '../../api/group';
-import { type Claim, isOfHyperShift } from '../claims';
+import { type Claim, isOfHyperShift, isReadable } from '../claims';
 import type { Edge } from '../edge';
 import type { Findings } from '../findings';
-import { at, type Resource, text } from '../resources';
+import { at, isPending, type Resource, text } from '../resources';
 
 /** An organization's own rules. Each is off unless it is set. */
 export interface Rules {
@@ -28,6 +28,9 @@ export const releaseRange = z
     'must be a range of versions, such as 1.34.x || 4.20.x',
   );
 
+/** A rule that cannot be checked fails. */
+const UNSEEN = 'is secret, or not known yet: give it as a plain value';
+
 function coversAll(blocks: readonly IpRange[], family: IpRange['family']): boolean {
   const ordered = blocks.filter((block) => block.family === family).toSorted((a, b) => (a.first < b.first ? -1 : 1));
   const firstGap = ordered.reduce((next, { first, last }) => (first <= next && last >= next ? last + 1n : next), 0n);
@@ -40,6 +43,8 @@ function releaseOf({ type, value }: Resource): string | undefined {
 }
 
 function checkRelease(findings: Findings, resource: Resource, range: string, cluster?: Claim): void {
+  if (isPending(resource.value, 'spec.release.version'))
+    return findings.add('allowed-releases', cluster, { resource }, `its release ${UNSEEN}`);
   const version = releaseOf(resource);
   const followsCluster = resource.type === 'NodePool' && !version && resource.value.apiVersion === API_VERSIONS.BuiltIn;
   if (followsCluster || (version && satisfies(version, range))) return;
@@ -49,7 +54,9 @@ function checkRelease(findings: Findings, resource: Resource, range: string, clu
 
 function checkCluster(edge: Edge, findings: Findings, cluster: Claim, rules: Rules): void {
   const { resource, access, allowedBlocks } = cluster;
-  if (rules.privateOnly && access !== 'Private')
+  if (rules.privateOnly && !isReadable(cluster))
+    findings.add('private-only', cluster, { resource }, `its access or a name ${UNSEEN}`);
+  else if (rules.privateOnly && access !== 'Private')
     findings.add('private-only', cluster, { resource }, `it is ${access}: set its endpoint access to Private`);
   const admitsAll = allowedBlocks.length === 0 || coversAll(allowedBlocks, 'IPv4') || coversAll(allowedBlocks, 'IPv6');
   if (rules.requireAllowedCIDRBlocks && access !== 'Private' && admitsAll) {
@@ -57,6 +64,8 @@ function checkCluster(edge: Edge, findings: Findings, cluster: Claim, rules: Rul
     findings.add('allowed-cidr-blocks-required', cluster, { resource }, message);
   }
   if (!rules.highlyAvailable) return;
+  if (isPending(resource.value, 'spec.controllerAvailabilityPolicy'))
+    return findings.add('highly-available', cluster, { resource }, `its controllerAvailabilityPolicy ${UNSEEN}`);
   if (at(resource.value, 'spec.controllerAvailabilityPolicy') === 'SingleReplica')
     return findings.add(
       'highly-available',

@@ -47,7 +47,7 @@ function objection(cluster: Claim, { arrival, steps, client }: Walk): [Code, str
     ];
   const cure =
     proxy.stage === 'router'
-      ? "set the management cluster's podCIDRs"
+      ? "set the management cluster's podCIDRs, or spec.publishing.managementPodCIDRs"
       : `add a NetworkPolicy to ${INGRESS_SHARD_NAMESPACE}`;
   return ['tenants-reach-listener', `${intrusion}: ${cure}`];
 }
@@ -74,6 +74,7 @@ export function fromAnotherTenant(edge: Edge, findings: Findings, cluster: Claim
       ),
     ),
   );
+  for (const { stop } of own) if (stop?.kind === 'unclear') findings.addObstacle(cluster, stop);
   const arrivals = [...own, ...shared].filter(({ arrival }) => arrival?.cluster === cluster);
   for (const walk of arrivals) {
     for (const doubt of walk.doubts) findings.addObstacle(cluster, doubt);

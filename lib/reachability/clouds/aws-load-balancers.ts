@@ -73,6 +73,14 @@ const bindingsOf = (resources: Resources, group: Resource): Resource[] =>
 const groupsOf = (resources: Resources, listener: Resource): Resource[] =>
   resources.referredTo(listener, 'defaultActions.0.targetGroupArn', TARGET_GROUP, ['arn']);
 
+const listenersOf = (resources: Resources, balancer: Resource): Resource[] =>
+  resources.referringTo(balancer, LISTENER, 'loadBalancerArn', ['arn']);
+
+const bindingsBehind = (resources: Resources, balancer: Resource): Resource[] =>
+  listenersOf(resources, balancer)
+    .flatMap((listener) => groupsOf(resources, listener))
+    .flatMap((group) => bindingsOf(resources, group));
+
 function enterTargets(management: Management, walk: Walk, balancer: Resource, listener: Resource): void {
   const { resources } = management;
   const group = walk.fork(groupsOf(resources, listener));
@@ -81,7 +89,8 @@ function enterTargets(management: Management, walk: Walk, balancer: Resource, li
   const place = { stage: 'loadBalancer', resource: group } as const;
   if (group.value.proxyProtocolV2)
     walk.end('broken', place, 'it sends a PROXY protocol header, which nothing behind it reads');
-  if (group.value.protocol !== 'TCP') walk.end('broken', place, 'its protocol must be TCP to pass TLS on');
+  if (group.value.protocol !== 'TCP' && walk.client.wants)
+    walk.end('broken', place, 'its protocol must be TCP to pass TLS on');
   if (group.value.targetType !== 'ip') walk.doubt('unclear', place, 'only targets of type ip are followed');
   if (
     text(group.value, 'healthCheck.port')?.match(/^\d+$/) ||
@@ -99,10 +108,8 @@ function enterTargets(management: Management, walk: Walk, balancer: Resource, li
 function balancerDoor(management: Management, balancer: Resource): Door {
   const { resources } = management;
   const { value } = balancer;
-  const listeners = resources.referringTo(balancer, LISTENER, 'loadBalancerArn', ['arn']);
-  const bindings = listeners
-    .flatMap((each) => groupsOf(resources, each))
-    .flatMap((group) => bindingsOf(resources, group));
+  const listeners = listenersOf(resources, balancer);
+  const bindings = bindingsBehind(resources, balancer);
   const facing = value.internal === true ? 'internal' : 'public';
   const place = { stage: 'loadBalancer', resource: balancer } as const;
   return {
@@ -129,7 +136,7 @@ function balancerDoor(management: Management, balancer: Resource): Door {
   };
 }
 
-/** For manifests alone: the load balancer is in some Pulumi stack. */
+/** A binding that no load balancer of the output is known to lead to, as with manifests alone. */
 function unseenDoor(management: Management, binding: Resource): Door {
   const place = { stage: 'loadBalancer', resource: binding } as const;
   return {
@@ -151,7 +158,8 @@ function unseenDoor(management: Management, binding: Resource): Door {
 export function awsLoadBalancers(management: Management): Door[] {
   const { resources } = management;
   const balancers = resources.all(LOAD_BALANCER);
-  const bindings = balancers.length > 0 ? [] : resources.all('TargetGroupBinding');
+  const seen = new Set(balancers.flatMap((balancer) => bindingsBehind(resources, balancer)));
+  const bindings = resources.all('TargetGroupBinding').filter((binding) => !seen.has(binding));
   return [
     ...balancers.map((each) => balancerDoor(management, each)),
     ...bindings.map((each) => unseenDoor(management, each)),

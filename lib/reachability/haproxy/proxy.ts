@@ -45,7 +45,7 @@ class Passage {
     this.expressions = new Expressions({
       walk,
       frontend,
-      mapAt: (path) => proxy.mapAt(path) ?? this.broken(`the map ${path} is not in the pod`),
+      mapAt: (path) => proxy.mapAt(path) ?? walk.lose(this.place, `the map ${path} is not in the pod`),
       unclear: (what) => walk.end('unclear', this.place, `line ${this.current?.line}: ${what} is not understood`),
     });
   }
@@ -157,6 +157,6 @@ export function passProxy(proxy: Proxy, walk: Walk, port: number): void {
   const fault = startupFault(config);
   if (fault) walk.end('broken', place, `HAProxy will not start: ${fault}`);
   const listener = walk.fork(listenersOf(config).filter(([bound]) => bound === port));
-  if (!listener) walk.end('broken', place, `no frontend binds port ${port}`);
+  if (!listener) walk.lose(place, `no frontend binds port ${port}`);
   new Passage(proxy, walk, listener[1]).run();
 }

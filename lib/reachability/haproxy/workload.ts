@@ -112,11 +112,11 @@ export function haproxyBehaviour(
   const file = more.length === 0 ? files.read(container, path) : undefined;
   const place = { stage: 'pod', resource: workload } as const;
   if (!file) {
-    const [kind, message] =
+    const serve = (walk: Walk): void =>
       more.length > 0
-        ? (['unclear', 'HAProxy reads several files, and only one is followed'] as const)
-        : (['broken', `no ConfigMap in the output supplies HAProxy's configuration, ${path}`] as const);
-    return { listening: () => undefined, serve: (walk: Walk) => walk.end(kind, place, message) };
+        ? walk.end('unclear', place, 'HAProxy reads several files, and only one is followed')
+        : walk.lose(place, `no ConfigMap in the output supplies HAProxy's configuration, ${path}`);
+    return { listening: () => undefined, serve };
   }
   const config = parseHaproxyConfig(file.content);
   const fault = probeFault(container, config);

@@ -145,3 +145,24 @@ export function passDnsPolicies(management: Management, walk: Walk, pod: Pod): v
     return walk.doubt('unclear', place, "whether it lets the router reach the cluster's DNS cannot be told");
   walk.end('broken', place, "the router looks its Services up by name, and no egress rule opens the cluster's DNS");
 }
+
+/** Whether a policy lets the outside, or any namespace, reach a pod or port that no walk would try. */
+export function opensWhatIsNotFollowed(management: Management, { namespace = '', value }: Resource): boolean {
+  const isOutsider = (peer: unknown): boolean => {
+    const namespaces = at(peer, 'namespaceSelector');
+    return Boolean(
+      at(peer, 'ipBlock') ?? (namespaces && selects(namespaces, namespaceLabels(management, TENANT_NAMESPACE))),
+    );
+  };
+  const pods = management.podsIn(namespace).filter(({ labels }) => selects(at(value, 'spec.podSelector'), labels));
+  const isFollowed = (entry: unknown): boolean =>
+    (text(entry, 'protocol') ?? 'TCP') !== 'TCP' ||
+    pods.some((pod) =>
+      [...pod.ports.keys(), ...(pod.listening() ?? [])].some((port) =>
+        coversPort({ ports: [entry] }, port, pod.ports.get(port)),
+      ),
+    );
+  return list(value, 'spec.ingress')
+    .filter((rule) => list(rule, 'from').length === 0 || list(rule, 'from').some(isOutsider))
+    .some((rule) => pods.length === 0 || !list(rule, 'ports').every(isFollowed));
+}

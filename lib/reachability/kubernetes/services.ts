@@ -18,8 +18,10 @@ export const destinationText = ({ service, cluster }: Destination): string => `$
 export function enterPod(management: Management, walk: Walk, pod: Pod, port: number, chooser: Place): void {
   const { wants } = walk.client;
   // A port that the pod declares but does not open is the fault of its configuration, which it reports itself.
-  if (!pod.ports.has(port) && pod.listening()?.includes(port) === false)
-    walk.end('broken', chooser, `it leads to port ${port}, where pods ${labelsText(pod.labels)} do not listen`);
+  if (!pod.ports.has(port) && pod.listening()?.includes(port) === false) {
+    if (!wants) passPolicies(management, walk, pod, port);
+    walk.lose(chooser, `it leads to port ${port}, where pods ${labelsText(pod.labels)} are not known to listen`);
+  }
   const found = pod.destinations?.get(port);
   if (wants && found && (found.cluster !== wants.cluster || found.service !== wants.service))
     walk.end('broken', chooser, `it leads to ${destinationText(found)}, not to ${destinationText(wants)}`);
@@ -35,7 +37,7 @@ export function enterServicePort(management: Management, walk: Walk, service: Re
   const selector = stringMap(service.value, 'spec.selector');
   if (Object.keys(selector).length === 0) walk.end('unclear', place, 'it has no selector, so its pods cannot be told');
   const pod = walk.fork(management.podsIn(service.namespace ?? '').filter(({ labels }) => hasLabels(labels, selector)));
-  if (!pod) walk.end('broken', place, `its selector ${labelsText(selector)} matches no pod`);
+  if (!pod) walk.lose(place, `its selector ${labelsText(selector)} matches no known pod`);
   const target = at(entry, 'targetPort') || at(entry, 'port');
   const port = typeof target === 'number' ? target : [...pod.ports].find(([, name]) => name === target)?.[0];
   if (!port) {
@@ -60,7 +62,7 @@ export function serviceNamed(
   const isWanted = wanted?.serviceName === name && wants?.cluster.controlPlaneNamespace === namespace;
   if (!service) {
     const message = `the Service ${namespace}/${String(name)} is not in the output`;
-    walk.end('broken', isWanted ? { ...caller, stage: 'service' } : caller, message);
+    walk.lose(isWanted ? { ...caller, stage: 'service' } : caller, message);
   }
   if (wants && backendNamed(name) && !isWanted)
     walk.end('broken', caller, `it leads to the ${labelOf(service)}, not to ${destinationText(wants)}`);

@@ -40,11 +40,7 @@ export function addCrds(program: Command, terminal: Terminal): void {
     .addArgument(
       new Argument('<project...>', 'cluster-api and a provider, karpenter or olm').choices(Object.keys(CRD_SOURCES)),
     )
-    .option(
-      '--from <source>',
-      'a URL, file or folder to read instead; repeat it for more',
-      (source, earlier: string[] = []) => [...earlier, source],
-    )
+    .option('--from <source...>', 'URLs, files or folders to read instead')
     .action(async (projects: string[], { from }: { from?: string[] }) => {
       const sources = new Set(from ?? projects.flatMap((project) => CRD_SOURCES[project] ?? []));
       const definitions = (await Promise.all([...sources].map(definitionsAt))).flat();

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { diagnosisAsText } from '../doctor/text';
 import { asJson } from '../json';
 import { type LiveFlags, readingLive } from '../live/flags';
 import { EXIT, type Terminal } from '../terminal';
@@ -10,9 +11,9 @@ export function addDoctor(program: Command, terminal: Terminal): void {
     .option('--private', 'this machine is in the guest network, so private names must work too')
     .action(async (cluster: string, flags: LiveFlags & { private?: boolean }) => {
       // Loaded only here, so that the commands which need no cluster start without the Kubernetes client.
-      const { diagnose, diagnosisAsText } = await import('../doctor/index.js');
+      const { diagnose } = await import('../doctor/index.js');
       const diagnosis = await diagnose(cluster, flags);
-      terminal.out(flags.format === 'json' ? asJson(diagnosis) : diagnosisAsText(diagnosis));
+      terminal.out(flags.format === 'json' ? asJson({ ...diagnosis, title: undefined }) : diagnosisAsText(diagnosis));
       if (diagnosis.cause) terminal.exitCode = EXIT.problems;
     });
 }

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Problem } from '../../../lib/api/problems';
 import type { DeclaredCluster } from '../../../lib/input/check-documents';
 import { billableResources } from '../../../lib/publishing/billable';
@@ -10,6 +10,7 @@ import { toMermaid } from '../diagram/mermaid';
 import { toSvg } from '../diagram/svg';
 import { compare, type Comparison, comparisonAsText } from '../explain/changes';
 import { asJson } from '../json';
+import { formatOption } from '../options';
 import { EXIT, reportProblems, type Terminal } from '../terminal';
 
 const summaryOf = (plan: PublishingPlan): object => ({
@@ -57,12 +58,8 @@ export function addExplain(program: Command, terminal: Terminal): void {
   };
   readingDeclarations(program.command('explain'))
     .description('show who reaches which service, how, and what is billed for it')
-    .addOption(new Option('--format <format>', 'how to show it').choices(Object.keys(FORMATS)).default('text'))
-    .option(
-      '--against <file>',
-      'show only what changes from this earlier declaration; may be repeated',
-      (file: string, earlier: string[] = []) => [...earlier, file],
-    )
+    .addOption(formatOption(Object.keys(FORMATS)))
+    .option('--against <file...>', 'show only what changes from these earlier declarations')
     .action(async (files: string[], flags: ExplainFlags, command: Command) => {
       const { format, against } = flags;
       const showChanges = COMPARISON_FORMATS[format];

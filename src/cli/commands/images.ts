@@ -11,7 +11,8 @@ import {
 } from '../../../lib/machines/needed-images';
 import { lacksProviderImage, noImageMessage } from '../../../lib/machines/provider-images';
 import type { DeclaredCluster } from '../../../lib/input/check-documents';
-import { type DeclarationFlags, fitting, readDeclarations, readingDeclarations } from '../declarations';
+import { type DeclarationFlags, readDeclarations, readingDeclarations } from '../declarations';
+import { fitting } from '../options';
 import { reportProblems, type Terminal } from '../terminal';
 
 interface ImagesFlags extends DeclarationFlags {

@@ -4,11 +4,13 @@ import { dnsLabel, image } from '../../../lib/api/fields';
 import { DEFAULT_CLUSTER_NAMESPACE } from '../../../lib/api/group';
 import { ManagementCluster } from '../../../lib/constructs/management-cluster';
 import { type ArgoCdFlags, argoCdOptions, withArgoCdFlags } from '../argo-cd-flags';
-import { type DeclarationFlags, fitting, ingressDomainOption, operatorOption } from '../declarations';
+import { type DeclarationFlags, ingressDomainOption, operatorOption, OPERATORS } from '../declarations';
+import { fitting } from '../options';
 import type { Terminal } from '../terminal';
 import { toYaml } from '../write-yaml';
 
-interface InstallFlags extends ArgoCdFlags, Pick<DeclarationFlags, 'operator' | 'ingressDomain'> {
+interface InstallFlags extends ArgoCdFlags, Pick<DeclarationFlags, 'ingressDomain'> {
+  readonly operator: keyof typeof OPERATORS;
   readonly image: string;
   readonly clusterNamespace: string;
   readonly sharedIngress?: boolean;
@@ -24,7 +26,7 @@ export function addInstall(program: Command, terminal: Terminal): void {
     .option('--shared-ingress', 'add the shared ingress, which managed Azure needs')
     .action((flags: InstallFlags) => {
       const management = new ManagementCluster(new App(), 'management', {
-        operator: { type: flags.operator === 'upstream' ? 'Upstream' : 'BuiltIn', image: flags.image },
+        operator: { type: OPERATORS[flags.operator], image: flags.image },
         clusterNamespace: flags.clusterNamespace,
         ingress: flags.ingressDomain ? { domain: flags.ingressDomain } : undefined,
         sharedIngress: flags.sharedIngress ? {} : undefined,

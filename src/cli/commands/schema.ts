@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { editorSchema } from '../../../lib/api/json-schema';
+import { asJson } from '../json';
 import type { Terminal } from '../terminal';
 
 export function addSchema(program: Command, terminal: Terminal): void {
   program
     .command('schema')
     .description('write a JSON Schema of HostedCluster and NodePool, for editors')
-    .action(() => terminal.out(`${JSON.stringify(editorSchema(), null, 2)}\n`));
+    .action(() => terminal.out(asJson(editorSchema())));
 }

@@ -1,6 +1,8 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Problem } from '../../../lib/api/problems';
 import { type DeclarationFlags, readDeclarations, readingDeclarations } from '../declarations';
+import { asJson } from '../json';
+import { formatOption } from '../options';
 import { exitCodeFor, problemsAsText, type Terminal } from '../terminal';
 
 function problemsAsJson(problems: readonly Problem[]): string {
@@ -12,7 +14,7 @@ function problemsAsJson(problems: readonly Problem[]): string {
     path,
     message,
   }));
-  return `${JSON.stringify(rows, null, 2)}\n`;
+  return asJson(rows);
 }
 
 const FORMATS = { text: problemsAsText, json: problemsAsJson };
@@ -20,7 +22,7 @@ const FORMATS = { text: problemsAsText, json: problemsAsJson };
 export function addValidate(program: Command, terminal: Terminal): void {
   readingDeclarations(program.command('validate'))
     .description('report every problem at once')
-    .addOption(new Option('--format <format>', 'how to print them').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(formatOption())
     .action((files: string[], flags: DeclarationFlags & { format: keyof typeof FORMATS }) => {
       const { problems } = readDeclarations(files, flags);
       terminal.out(FORMATS[flags.format](problems));

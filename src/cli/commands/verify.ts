@@ -1,9 +1,9 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { releaseRange } from '../../../lib/reachability/checks/rules';
 import { readOutput } from '../../../lib/reachability/read-output';
 import { type Verification, verify, type VerifyOptions } from '../../../lib/reachability/verify';
-import { fitting } from '../declarations';
 import { asJson } from '../json';
+import { fitting, formatOption } from '../options';
 import { exitCodeFor, reportProblems, type Terminal } from '../terminal';
 import { filesIn } from '../verify/files';
 import { verificationAsText } from '../verify/text';
@@ -14,12 +14,13 @@ interface VerifyFlags extends VerifyOptions {
   readonly requireAllowedCidrBlocks?: boolean;
 }
 
-function verificationAsJson({ clusters, findings }: Verification): string {
+function verificationAsJson({ verdict, clusters, findings }: Verification): string {
   const rows = findings.map(
-    ({ severity, code, subject = null, stage = null, path, file = null, line = null, message }) => ({
+    ({ severity, code, subject = null, namespace = null, stage = null, path, file = null, line = null, message }) => ({
       severity,
       code,
       cluster: subject,
+      namespace,
       stage,
       resource: path || null,
       file,
@@ -27,7 +28,7 @@ function verificationAsJson({ clusters, findings }: Verification): string {
       message,
     }),
   );
-  return asJson({ clusters, findings: rows });
+  return asJson({ verdict, clusters, findings: rows });
 }
 
 export function addVerify(program: Command, terminal: Terminal): void {
@@ -38,7 +39,7 @@ export function addVerify(program: Command, terminal: Terminal): void {
       '<file...>',
       'manifests, folders of them, or the JSON of a Pulumi stack export or preview; - is standard input',
     )
-    .addOption(new Option('--format <format>', 'how to show it').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .option('--steps', 'list every resource on each path')
     .option('--strict', 'fail on warnings too, such as a hop that is not in the output')
     .option('--allow-unknown', 'only warn of what is in the output but not understood')

@@ -1,5 +1,8 @@
 export type HopName =
-  'conditions' | 'load balancer' | 'node port' | 'route' | 'dns' | 'router' | 'pods' | 'tcp' | 'tls' | 'health';
+  'conditions' | 'loadBalancer' | 'nodePort' | 'route' | 'dns' | 'router' | 'pods' | 'tcp' | 'tls' | 'health';
+
+/** In words, such as `load balancer`. */
+export const hopLabel = (hop: HopName): string => hop.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 
 export interface Check {
   readonly hop: HopName;

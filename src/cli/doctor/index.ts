@@ -2,7 +2,6 @@ import { nearMiss } from '../../../lib/api/near-miss';
 import { quote } from '../../../lib/api/problems';
 import { planTitle } from '../../../lib/publishing/describe';
 import { endpointsOf } from '../../../lib/publishing/plan';
-import { table } from '../../../lib/publishing/table';
 import { type LiveCluster, liveClusters } from '../live/clusters';
 import type { LiveFlags } from '../live/flags';
 import { ManagementApi } from '../live/management';
@@ -12,8 +11,9 @@ import { type EndpointReport, Examination } from './examination';
 import { Inside } from './inside';
 
 export interface Diagnosis {
-  readonly namespace: string;
   readonly cluster: string;
+  readonly namespace: string;
+  /** For the text only. */
   readonly title: string;
   readonly conditions: readonly Check[];
   readonly endpoints: readonly EndpointReport[];
@@ -67,50 +67,12 @@ export function diagnose(name: string, flags: LiveFlags & { private?: boolean })
       }),
     );
     return {
-      namespace: plan.namespace,
       cluster: plan.name,
+      namespace: plan.namespace,
       title: planTitle(plan),
       conditions,
       endpoints,
       cause: causeOf(conditions, endpoints),
     };
   });
-}
-
-function verdictOf({ cause, endpoints }: Diagnosis): string[] {
-  if (cause)
-    return [
-      `Broken at ${cause.hop}${cause.service ? `, for ${cause.service}` : ''}: ${cause.detail}`,
-      `Cure: ${cause.cure}`,
-    ];
-  const unprobed = endpoints.filter(({ checks }) => checks.at(-1)?.hop !== 'health').length;
-  return [
-    unprobed > 0
-      ? `No fault found, but ${unprobed} of ${endpoints.length} endpoints could not be probed from here.`
-      : 'Healthy.',
-  ];
-}
-
-export function diagnosisAsText(diagnosis: Diagnosis): string {
-  const { title, conditions, endpoints } = diagnosis;
-  const rows = (checks: readonly Check[], indent: string): string[] =>
-    table(
-      checks.map(({ result, hop, detail }) => [
-        result.padEnd('skipped'.length),
-        hop.padEnd('load balancer'.length),
-        detail,
-      ]),
-      indent,
-    );
-  const lines = [
-    title,
-    ...rows(conditions, '    '),
-    ...endpoints.flatMap(({ service, address, checks }) => [
-      `  ${service}  ${address ?? '(no address yet)'}`,
-      ...rows(checks, '    '),
-    ]),
-    '',
-    ...verdictOf(diagnosis),
-  ];
-  return `${lines.join('\n')}\n`;
 }

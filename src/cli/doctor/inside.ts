@@ -48,14 +48,14 @@ export class Inside {
       (hop: HopName) =>
       (error: unknown): Entry => ({ check: unlessForbidden(hop, error) });
     const { loadBalancer, id } = entryPoint;
-    if (id === 'nodePort') return this.nodePort(endpoint).catch(skip('node port'));
+    if (id === 'nodePort') return this.nodePort(endpoint).catch(skip('nodePort'));
     if (id === 'managementIngress') return this.route(endpoint).catch(skip('route'));
-    if (id === 'sharedIngress') return this.balancer(...this.sharedIngress).catch(skip('load balancer'));
+    if (id === 'sharedIngress') return this.balancer(...this.sharedIngress).catch(skip('loadBalancer'));
     const isExisting =
       id === 'privateIngress' && this.cluster.object.spec.publishing?.managementIngress?.privateShard === 'Existing';
     if (!loadBalancer || loadBalancer.owner === 'Pulumi' || isExisting)
-      return Promise.resolve({ check: skipped('load balancer', 'no Service shows its state') });
-    return this.balancer(loadBalancer.namespace, loadBalancer.serviceName).catch(skip('load balancer'));
+      return Promise.resolve({ check: skipped('loadBalancer', 'no Service shows its state') });
+    return this.balancer(loadBalancer.namespace, loadBalancer.serviceName).catch(skip('loadBalancer'));
   }
 
   async router(endpoint: Endpoint, { proxy, id, visibility }: EntryPoint): Promise<Check[]> {
@@ -134,14 +134,13 @@ export class Inside {
     // On Azure, upstream gives the API server's load balancer a Service of its own.
     const service = await this.service(namespace, `${name}lb`, name);
     if (service?.spec?.type !== 'LoadBalancer')
-      return this.missing('load balancer', `the LoadBalancer Service ${namespace}/${name}`);
+      return this.missing('loadBalancer', `the LoadBalancer Service ${namespace}/${name}`);
     const addresses = (service.status?.loadBalancer?.ingress ?? []).flatMap(({ hostname, ip }) => hostname ?? ip ?? []);
-    if (addresses.length > 0)
-      return { check: ok('load balancer', addresses.join(', ')), host: addresses[0], addresses };
+    if (addresses.length > 0) return { check: ok('loadBalancer', addresses.join(', ')), host: addresses[0], addresses };
     const cure = `read its events with kubectl -n ${namespace} describe service ${service.metadata.name}; without a cloud, install MetalLB or the like, or publish by NodePort`;
     return {
       check: broken(
-        'load balancer',
+        'loadBalancer',
         `the Service ${namespace}/${service.metadata.name} is pending: it has no address`,
         cure,
       ),
@@ -151,11 +150,11 @@ export class Inside {
   private async nodePort({ service, port }: Endpoint): Promise<Entry> {
     const name = this.cluster.plan.services[service]?.backend.serviceName ?? '';
     const assigned = (await this.service(this.namespace, `${name}-proxy`, name))?.spec?.ports?.[0]?.nodePort;
-    if (!assigned) return this.missing('node port', `the NodePort Service ${this.namespace}/${name}`);
-    if (!port || port === assigned) return { check: ok('node port', String(assigned)), port: assigned };
+    if (!assigned) return this.missing('nodePort', `the NodePort Service ${this.namespace}/${name}`);
+    if (!port || port === assigned) return { check: ok('nodePort', String(assigned)), port: assigned };
     return {
       check: broken(
-        'node port',
+        'nodePort',
         `clients dial ${port}, but the Service ${name} has ${assigned}`,
         `set its nodePort to ${port}`,
       ),

@@ -5,7 +5,6 @@ import { planFor } from '../../../lib/publishing/plan';
 import type { PublishingPlan } from '../../../lib/publishing/plan-types';
 import type { HostedCluster } from '../../runtime/api-kinds';
 import { defineKind, type KubeObject } from '../../runtime/objects';
-import type { Condition } from '../../runtime/status';
 import type { ManagementApi } from './management';
 
 export interface LiveCluster {
@@ -36,19 +35,6 @@ export async function liveClusters(api: ManagementApi, namespace?: string): Prom
     const operator = object.apiVersion === API_VERSIONS.Upstream ? 'Upstream' : 'BuiltIn';
     return { object, plan: planFor(modeOf(completeCluster(object as never, operator, false), operator)) };
   });
-}
-
-/** These say what is going on, or what is switched on. Neither value is a fault. */
-const INFORMATIVE =
-  /Progressing$|^Updating|Enabled$|Rotating$|^(Upgrading|Hibernated|ExtensionsUpgradeable|ReconciliationActive|ClusterVersionUpgradeable|ClusterVersionRetrievedUpdates|KubeVirtNodesLiveMigratable|ClusterSize\w+|HostedClusterDestroyed|CloudResourcesDestroyed)$/;
-
-export function conditionsOf(object: { status?: { conditions?: readonly Condition[] } }): readonly Condition[] {
-  return object.status?.conditions ?? [];
-}
-
-export function isFailing({ type, status }: Condition): boolean {
-  if (type === 'Available') return status !== 'True';
-  return !INFORMATIVE.test(type) && status === (type === 'Degraded' ? 'True' : 'False');
 }
 
 /** Messages come from the cluster, and may hold anything. */

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { dnsLabel } from '../../../lib/api/fields';
-import { fitting } from '../declarations';
+import { fitting, formatOption } from '../options';
 
 /** The flags of every command that reads a live management cluster. */
 export interface LiveFlags {
@@ -26,5 +26,5 @@ export function readingLive(command: Command): Command {
     .option('--context <name>', 'a context of that kubeconfig (default: the current one)')
     .option('-n, --namespace <name>', 'look only in this namespace (default: all)', fitting(dnsLabel))
     .option('--timeout <seconds>', 'how long each request or probe may take', seconds, 10)
-    .addOption(new Option('--format <format>', 'how to show it').choices(['text', 'json']).default('text'));
+    .addOption(formatOption());
 }

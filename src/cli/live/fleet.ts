@@ -3,12 +3,13 @@ import { wayLabel } from '../../../lib/publishing/describe';
 import { table } from '../../../lib/publishing/table';
 import { groupBy } from '../../../lib/reachability/resources';
 import type { NodePool } from '../../runtime/api-kinds';
-import { conditionsOf, isFailing, listOfBoth, type LiveCluster, liveClusters, oneLine } from './clusters';
+import { listOfBoth, type LiveCluster, liveClusters, oneLine } from './clusters';
+import { failingConditions, failsEvenAsleep, reports } from './conditions';
 import type { ManagementApi } from './management';
 
 export interface ClusterStatus {
+  readonly cluster: string;
   readonly namespace: string;
-  readonly name: string;
   readonly operator: string;
   /** The last release that was fully rolled out. */
   readonly version: string | null;
@@ -18,17 +19,16 @@ export interface ClusterStatus {
   /** How people reach the API server. */
   readonly api: string;
   readonly nodes: { readonly ready: number; readonly desired: number };
-  readonly state: 'Available' | 'Degraded' | 'Unavailable' | 'Paused' | 'Deleting';
+  readonly state: 'Available' | 'Degraded' | 'Unavailable' | 'Paused' | 'Hibernated' | 'Deleting';
   readonly failing: readonly { object: string; type: string; reason: string; message: string }[];
 }
 
 function stateOf({ object }: LiveCluster): ClusterStatus['state'] {
-  const is = (type: string, status: string): boolean =>
-    conditionsOf(object).some((each) => each.type === type && each.status === status);
   if (object.metadata.deletionTimestamp) return 'Deleting';
-  if (!is('Available', 'True')) return 'Unavailable';
-  if (is('Degraded', 'True')) return 'Degraded';
-  return is('ReconciliationActive', 'False') ? 'Paused' : 'Available';
+  if (reports(object, 'Hibernated', 'True')) return 'Hibernated';
+  if (!reports(object, 'Available', 'True')) return 'Unavailable';
+  if (reports(object, 'Degraded', 'True')) return 'Degraded';
+  return reports(object, 'ReconciliationActive', 'False') ? 'Paused' : 'Available';
 }
 
 function statusOf(cluster: LiveCluster, pools: readonly NodePool[]): ClusterStatus {
@@ -37,14 +37,15 @@ function statusOf(cluster: LiveCluster, pools: readonly NodePool[]): ClusterStat
   const { desired, history } = object.status?.version ?? {};
   const sum = (count: (pool: NodePool) => number | undefined): number =>
     pools.reduce((total, pool) => total + (count(pool) ?? 0), 0);
+  const state = stateOf(cluster);
   const failing = [object, ...pools].flatMap((each) =>
-    conditionsOf(each)
-      .filter(isFailing)
+    failingConditions(each)
+      .filter((condition) => state !== 'Hibernated' || failsEvenAsleep(condition))
       .map(({ type, reason, message }) => ({ object: `${each.kind}/${each.metadata.name}`, type, reason, message })),
   );
   return {
+    cluster: plan.name,
     namespace: plan.namespace,
-    name: plan.name,
     operator: plan.operator,
     version: history?.find(({ state }) => state === 'Completed')?.version ?? null,
     desiredVersion: release?.version ?? openShiftVersionOf(release?.image ?? '') ?? desired?.version ?? null,
@@ -56,7 +57,7 @@ function statusOf(cluster: LiveCluster, pools: readonly NodePool[]): ClusterStat
       ready: sum(({ status }) => (plan.operator === 'Upstream' ? status?.replicas : status?.readyReplicas)),
       desired: sum(({ spec, status }) => spec.replicas ?? Math.max(spec.autoScaling?.min ?? 0, status?.replicas ?? 0)),
     },
-    state: stateOf(cluster),
+    state,
     failing,
   };
 }
@@ -76,32 +77,22 @@ export async function fleetStatus(api: ManagementApi, namespace?: string): Promi
         byCluster.get(`${cluster.object.apiVersion} ${cluster.plan.namespace}/${cluster.plan.name}`) ?? [],
       ),
     )
-    .toSorted((a, b) => (`${a.namespace} ${a.name}` < `${b.namespace} ${b.name}` ? -1 : 1));
+    .toSorted((a, b) => (`${a.namespace} ${a.cluster}` < `${b.namespace} ${b.cluster}` ? -1 : 1));
 }
 
-function rowOf({
-  namespace,
-  name,
-  operator,
-  version,
-  desiredVersion,
-  platform,
-  access,
-  api,
-  nodes,
-  state,
-}: ClusterStatus): string[] {
+function rowOf(status: ClusterStatus): string[] {
+  const { namespace, cluster, operator, version, desiredVersion, platform, access, api, nodes, state } = status;
   const versions =
     desiredVersion && version !== desiredVersion ? `${version ?? 'none'} > ${desiredVersion}` : (version ?? '');
   const mode = `${platform} ${access}, ${api.split(' > ').at(-1)}`;
-  return [namespace, name, operator, versions, mode, `${nodes.ready}/${nodes.desired}`, state].map(oneLine);
+  return [namespace, cluster, operator, versions, mode, `${nodes.ready}/${nodes.desired}`, state].map(oneLine);
 }
 
 export function fleetAsText(fleet: readonly ClusterStatus[]): string {
   const heading = ['NAMESPACE', 'NAME', 'OPERATOR', 'VERSION', 'MODE', 'NODES', 'STATE'];
-  const failing = fleet.flatMap(({ namespace, name, failing: all }) =>
+  const failing = fleet.flatMap(({ namespace, cluster, failing: all }) =>
     all.map(({ object, type, reason, message }) => [
-      `${namespace}/${name}`,
+      `${namespace}/${cluster}`,
       object.startsWith('NodePool') ? object : '',
       type,
       oneLine(message || reason),

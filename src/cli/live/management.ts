@@ -2,26 +2,45 @@ import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { alternatives } from '../../../lib/api/problems';
 import { KubeClient } from '../../runtime/client';
 import { type Connection, defaultConnection, kubeconfigConnection } from '../../runtime/connection';
 import type { Kind, KubeObject } from '../../runtime/objects';
 import { ApiError, unless } from '../../runtime/transport';
+import { Misuse } from '../terminal';
 import type { LiveFlags } from './flags';
+
+const CURES: Readonly<Record<number, string>> = {
+  401: "renew the kubeconfig's credentials",
+  403: 'ask for that right, or look in one namespace with -n',
+};
+
+function readConfig(file: string): KubeConfig {
+  const config = new KubeConfig();
+  try {
+    config.loadFromFile(file);
+  } catch (error) {
+    // The parser's further lines quote the file, which holds credentials.
+    const [reason] = (error as Error).message.split('\n');
+    throw new Error(`${file} cannot be read as a kubeconfig (${reason}): name another with --kubeconfig`);
+  }
+  return config;
+}
 
 /** As kubectl merges several files: the first to name something wins. */
 function mergedConfig(files: readonly string[], context: string | undefined): string {
   const merged = new KubeConfig();
-  for (const file of files) {
-    const config = new KubeConfig();
-    config.loadFromFile(file);
+  for (const config of files.map(readConfig)) {
     merged.clusters.push(...config.clusters);
     merged.users.push(...config.users);
     merged.contexts.push(...config.contexts);
     merged.currentContext ||= context ?? config.currentContext;
   }
-  if (context && !merged.getContextObject(context))
-    throw new Error(`the kubeconfig has no context ${context}: see kubectl config get-contexts`);
-  return merged.exportConfig();
+  if (merged.getCurrentCluster()) return merged.exportConfig();
+  const names = merged.contexts.map(({ name }) => name).filter((name) => name !== merged.currentContext);
+  const lack = merged.currentContext ? `context ${merged.currentContext} with a cluster` : 'current context';
+  const cure = names.length > 0 ? `choose ${alternatives(names)} with --context` : 'name another with --kubeconfig';
+  throw new Misuse(`${files.join(delimiter)} has no ${lack}: ${cure}`);
 }
 
 function connect({ kubeconfig, context }: LiveFlags): Promise<Connection> {
@@ -30,7 +49,7 @@ function connect({ kubeconfig, context }: LiveFlags): Promise<Connection> {
   const files = named.filter((file) => existsSync(file));
   if (files.length > 0) return kubeconfigConnection({ text: mergedConfig(files, context) });
   if (KUBERNETES_SERVICE_HOST && !kubeconfig && !KUBECONFIG) return defaultConnection();
-  throw new Error(`there is no kubeconfig at ${named.join(' or ')}: name the management cluster's with --kubeconfig`);
+  throw new Misuse(`there is no kubeconfig at ${named.join(' or ')}: name the management cluster's with --kubeconfig`);
 }
 
 /** The management cluster's API. It is only ever read. */
@@ -62,7 +81,10 @@ export class ManagementApi {
       );
       return listed === undefined ? undefined : items;
     } catch (error) {
-      if (error instanceof ApiError) throw error;
+      if (error instanceof ApiError) {
+        const cure = CURES[error.code] ?? 'check that it is a management cluster, and try again';
+        throw new ApiError(error.code, `${this.server} would not list ${kind.plural} (${error.message}): ${cure}`);
+      }
       const reason = signal.aborted ? `no answer in ${this.timeoutMs / 1000} s` : (error as Error).message;
       throw new Error(`cannot reach the management cluster at ${this.server} (${reason}): check the kubeconfig`, {
         cause: error,

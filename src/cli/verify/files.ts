@@ -1,17 +1,18 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** cdk8s writes this beside its manifests. */
-const NOT_OUTPUT = 'construct-metadata.json';
+/** cdk8s writes the first beside its manifests. */
+const NOT_OUTPUT = ['construct-metadata.json', 'node_modules'];
+
+/** It follows links, as whatever applies the folder will. */
+const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** The paths, with each folder replaced by the YAML and JSON files beneath it. */
 export function filesIn(paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
-    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
-    const entries = readdirSync(path, { withFileTypes: true }).filter(
-      ({ name }) => !name.startsWith('.') && name !== NOT_OUTPUT,
-    );
-    const wanted = entries.filter((entry) => entry.isDirectory() || /\.(ya?ml|json)$/.test(entry.name));
-    return filesIn(wanted.map(({ name }) => join(path, name)).sort());
+    if (!isFolder(path)) return path;
+    const names = readdirSync(path).filter((name) => !name.startsWith('.') && !NOT_OUTPUT.includes(name));
+    const entries = names.sort().map((name) => join(path, name));
+    return filesIn(entries.filter((entry) => /\.(ya?ml|json)$/i.test(entry) || isFolder(entry)));
   });
 }

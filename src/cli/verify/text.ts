@@ -1,4 +1,4 @@
-import { formatProblem, isError } from '../../../lib/api/problems';
+import { formatProblem } from '../../../lib/api/problems';
 import { HOP_LABELS } from '../../../lib/publishing/describe';
 import { table } from '../../../lib/publishing/table';
 import type { Viewpoint } from '../../../lib/reachability/checks/promised-paths';
@@ -26,6 +26,8 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   networkPolicy: 'network policy',
   pod: 'pod',
 };
+
+const VERDICTS = { verified: 'Verified', unproven: 'Not proven', failed: 'Failed' } as const;
 
 const LABELS: Readonly<Record<string, string | undefined>> = HOP_LABELS;
 
@@ -58,22 +60,20 @@ function clusterLines({ namespace, cluster, access, traces }: ClusterReport, sho
   ];
 }
 
-function verdictOf({ clusters, findings }: Verification): string {
+function verdictLine({ verdict, clusters }: Verification): string {
   const outcomes = clusters.flatMap(({ traces }) => traces.map(({ outcome }) => outcome));
   const counts = (['reached', 'closed', 'broken', 'exposed', 'unknown'] as const).flatMap((outcome) => {
     const { length } = outcomes.filter((each) => each === outcome);
     return length > 0 ? `${length} ${outcome}` : [];
   });
-  const isSeen = !outcomes.includes('unknown') && !findings.some(({ code }) => code === 'not-understood');
-  const verdict = findings.some(isError) ? 'Failed' : isSeen ? 'Verified' : 'Not proven';
-  return `${verdict}: ${counts.join(', ')}`;
+  return `${VERDICTS[verdict]}: ${counts.join(', ')}`;
 }
 
 export function verificationAsText(verification: Verification, showsSteps: boolean): string {
   const lines = [
     ...verification.clusters.flatMap((cluster) => clusterLines(cluster, showsSteps)),
     ...verification.findings.map(formatProblem),
-    verdictOf(verification),
+    verdictLine(verification),
   ];
   return `${lines.join('\n').replace(/[^\P{Cc}\n]/gu, '?')}\n`;
 }

@@ -69,7 +69,7 @@ describeWithLab('hsc doctor', () => {
 
   test('names a pending load balancer, not the conditions that follow from it', async () => {
     expect(await causeOf()).toMatchObject({
-      hop: 'load balancer',
+      hop: 'loadBalancer',
       detail: `the Service ${NAMESPACE}/router is pending: it has no address`,
       cure: expect.stringContaining('describe service router'),
     });

@@ -57,6 +57,26 @@ test("an NLB's security group is held to allowedCIDRBlocks", async () => {
   expect(withoutTenants(briefly(resources))).toEqual([`allow-list-not-enforced sourceFilter ${labelOf(group)}`]);
 });
 
+describe("beside an AWS stack's own load balancer", () => {
+  test('a binding to some other target group is not taken for closed', () => {
+    const resources = outputs.get('aws-private')!;
+    const { value } = resources.find(({ type }) => type === 'TargetGroupBinding') as any;
+    const metadata = { ...value.metadata, name: 'mine' };
+    const added = fromManifests([{ ...value, metadata, spec: { ...value.spec, targetGroupARN: 'arn:elsewhere' } }]);
+    expect(verify([...resources, ...added]).verdict).toBe('unproven');
+    expect(briefly([...resources, ...added])).toContain(`not-in-output loadBalancer ${labelOf(added[0])}`);
+  });
+
+  test('a target group that speaks TLS still exposes its pods', () => {
+    const resources = copyOf(outputs.get('aws-private')!);
+    for (const { type, value } of resources) {
+      if (type.endsWith(':TargetGroup')) value.protocol = 'TLS';
+      if (type.endsWith(':LoadBalancer')) value.internal = false;
+    }
+    expect(briefly(resources)).toContainEqual(expect.stringMatching(/^exposed /));
+  });
+});
+
 describeWithTestData('the publishing matrix', () => {
   const pathsOf = (id: string) => matrixEntry(`modes/${id}.yaml`).paths;
 

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { App } from 'cdk8s';
 import { HostedClusterStack, ManagementCluster } from 'hypershift-constructs';
+import { pulumiResource } from '../../../lib/reachability/pulumi-resources';
+import { UNKNOWN } from '../../../lib/reachability/resources';
 import { verify } from '../../../lib/reachability/verify';
 import { clusterObject, poolObject } from '../../support/declarations';
 import { briefly, DNS, find, fromManifests, INGRESS, OPERATOR, stack } from './outputs';
@@ -151,6 +153,106 @@ describe('what a user adds', () => {
       elsewhere('Deployment', { template: { metadata: { labels: { app: 'web' } }, spec: { containers: [{}] } } }),
     ];
     expect(findings([...routed(), ...web])).toEqual([]);
+  });
+});
+
+describe('what cannot be seen is never verified', () => {
+  const balancer = (selector: object, port: number) =>
+    object('v1', 'Service', 'mine', { type: 'LoadBalancer', selector, ports: [{ port }] });
+  const policy = (matchLabels: object, port: number) =>
+    object('networking.k8s.io/v1', 'NetworkPolicy', 'mine', {
+      podSelector: { matchLabels },
+      ingress: [{ ports: [{ port }] }],
+    });
+  const placed = (namespace: string | undefined, added: any) => ({ ...added, metadata: { name: 'mine', namespace } });
+  const workload = (command: string[]) =>
+    object('apps/v1', 'Deployment', 'mine', {
+      template: {
+        metadata: { labels: { app: 'mine' } },
+        spec: { containers: [{ command, ports: [{ containerPort: 80 }] }] },
+      },
+    });
+  const COMPONENT = { 'hypershift-constructs.dev/control-plane-component': 'etcd' };
+
+  test.each<[string, () => any[], string]>([
+    ["a load balancer for pods by another of the operator's labels", () => [balancer(COMPONENT, 2379)], 'Service'],
+    ["a load balancer for etcd's peer port", () => [balancer({ app: 'etcd' }, 2380), policy({}, 2380)], 'Service'],
+    ['a policy that opens pods by such a label', () => [policy(COMPONENT, 2379)], 'NetworkPolicy'],
+    ['a policy that opens such a port', () => [policy({ app: 'etcd' }, 2380)], 'NetworkPolicy'],
+    ['a proxy that other tenants reach', () => [workload(['socat']), policy({ app: 'mine' }, 80)], 'Deployment'],
+    [
+      'an HAProxy with its configuration in its image',
+      () => [
+        workload(['haproxy', '-f', '/etc/haproxy.cfg']),
+        policy({ app: 'mine' }, 80),
+        balancer({ app: 'mine' }, 80),
+      ],
+      'Deployment',
+    ],
+    [
+      'a Route to a Service that the operator makes',
+      () => [object('route.openshift.io/v1', 'Route', 'mine', { host: 'db.example.com', to: { name: 'etcd-client' } })],
+      'Route',
+    ],
+    ['a Service with no namespace', () => [placed(undefined, balancer({ app: 'etcd' }, 2379))], 'Service'],
+    ['a Service in a namespace not known yet', () => [placed(UNKNOWN, balancer({ app: 'x' }, 1))], 'Service'],
+    [
+      'an overlay',
+      () => [{ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', patches: [] }],
+      'Kustomization',
+    ],
+    [
+      'a cluster of another API version',
+      () => [{ ...clusterObject('Upstream'), apiVersion: 'hypershift.openshift.io/v1alpha1' }],
+      'HostedCluster',
+    ],
+  ])('%s', (_what, added, kind) => {
+    expect(findings([...routed(), ...added()])).toContainEqual(
+      expect.stringMatching(`^not-understood (\\w+ )?${kind} `),
+    );
+  });
+
+  test.each([
+    ['core/v1:ServicePatch', { kind: 'Service', metadata: { name: 'kube-apiserver', namespace: NAMESPACE } }],
+    ['helm.sh/v3:Release', { chart: 'proxy', namespace: NAMESPACE }],
+    ['hypershift-constructs.dev/v1beta1:HostedClusterPatch', { metadata: { name: 'prod', namespace: 'clusters' } }],
+  ])("Pulumi's %s", (type, inputs) => {
+    const added = pulumiResource({ urn: `urn:pulumi:dev::project::kubernetes:${type}::mine`, inputs });
+    expect(briefly([...fromManifests(routed()), added])).toEqual([expect.stringMatching(/^not-understood .*mine$/)]);
+  });
+
+  test('a backend at an address that is in no manifest', () => {
+    const objects = withConfig((config) => `${config}backend mine\n  server a 10.96.0.9:2379\n`);
+    expect(verify(fromManifests(inFrontend('default_backend mine', objects))).verdict).toBe('unproven');
+  });
+
+  test('what is added to the shared ingress', () => {
+    const objects = shared();
+    find(objects, 'SharedIngressMember').spec.hosts.push({ hostname: 'db.example.com', serviceName: 'db', port: 1 });
+    objects.push(placed('hypershift-sharedingress', object('cilium.io/v2', 'CiliumNetworkPolicy', 'mine', {})));
+    expect(errors(objects)).toEqual([
+      `not-understood SharedIngressMember ${NAMESPACE}/prod`,
+      'not-understood CiliumNetworkPolicy hypershift-sharedingress/mine',
+    ]);
+  });
+
+  test('the first of two clusters with one name, although an exact copy does no harm', () => {
+    expect(findings([...routed(), ...routed()])).toEqual([]);
+    const first = find(routed({ controllerAvailabilityPolicy: 'SingleReplica' }), 'HostedCluster');
+    expect(findings([first, ...routed()], { highlyAvailable: true })).toEqual([
+      'not-understood HostedCluster clusters/prod',
+    ]);
+  });
+
+  test.each([
+    ['networking', {}, 'not-understood'],
+    ['platform', { privateOnly: true }, 'private-only'],
+    ['release', { allowedReleases: '*' }, 'allowed-releases'],
+    ['controllerAvailabilityPolicy', { highlyAvailable: true }, 'highly-available'],
+  ])('a secret spec.%s', (field, rules, code) => {
+    const objects = closed();
+    find(objects, 'HostedCluster').spec[field] = UNKNOWN;
+    expect(findings(objects, rules)).toContain(`${code} HostedCluster clusters/prod`);
   });
 });
 

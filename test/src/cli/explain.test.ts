@@ -46,6 +46,11 @@ describe('diagrams', () => {
 });
 
 describe('--against', () => {
+  test('takes every file that a pattern gives as an earlier one', async () => {
+    const [kept, gone] = ['kept', 'gone'].map((name) => file(clusterObject('BuiltIn', {}, { name })));
+    expect((await hsc('explain', kept, '--against', kept, gone)).out).toMatch(/clusters\/gone[^]*removes +the cluster/);
+  });
+
   async function changes(old: string, next: string) {
     const { code, out, err } = await hsc('explain', next, '--against', old, '--format', 'json');
     if (!out) throw new Error(err);

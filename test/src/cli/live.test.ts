@@ -200,11 +200,38 @@ describe('hsc status', () => {
     ]);
   });
 
+  test.each([
+    ['BuiltIn', 'SizeApplied', 'False', 0],
+    ['BuiltIn', 'FromANewerOperator', 'False', 0],
+    ['BuiltIn', 'AutoNodeEnabled', 'False', 1],
+    ['Upstream', 'ClusterVersionFailing', 'False', 0],
+    ['Upstream', 'ClusterVersionFailing', 'True', 1],
+    ['Upstream', 'ValidOIDCConfiguration', 'False', 1],
+  ])('of a %s cluster whose %s is %s exits %d', async (operator, type, status, code) => {
+    serve(operator, 1, { conditions: [...AVAILABLE.conditions, condition(type, status)] });
+    expect((await live('status')).code).toBe(code);
+  });
+
+  test('takes hibernation for a state, and doctor names it as the cause', async () => {
+    serve('BuiltIn', 1, { conditions: [condition('Available', 'False'), condition('Hibernated', 'True')] });
+    served.endpointslices = [];
+    const { code, out } = await live('status', '--format', 'json');
+    expect([code, JSON.parse(out)]).toMatchObject([0, [{ cluster: 'demo', state: 'Hibernated', failing: [] }]]);
+    expect((await causeOf()).cure).toContain('spec.hibernate');
+  });
+
   test('says what to do about a wrong cluster, file or context', async () => {
     served = {};
     expect((await live('status')).err).toContain('serves no HostedClusters');
     expect((await live('status', '--context', 'b')).err).toContain('has no context b');
-    expect((await hsc('status', '--kubeconfig', `${kubeconfig}.missing`)).err).toContain('there is no kubeconfig at');
+    expect(await hsc('status', '--kubeconfig', `${kubeconfig}.missing`)).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('there is no kubeconfig at'),
+    });
+    const { err } = await hsc('status', '--kubeconfig', file('token: hush\n users: ['));
+    expect([/\.yaml cannot be read as a kubeconfig/.test(err), err.includes('hush')]).toEqual([true, false]);
+    served = { hostedclusters: 403 };
+    expect((await live('status')).err).toMatch(/would not list hostedclusters .* with -n/);
     const silent = kubeconfigFor(await listen(createTcpServer((socket) => socket.on('error', () => {}).resume())));
     expect((await hsc('status', '--kubeconfig', silent, '--timeout', '0.2')).err).toContain('no answer in 0.2 s');
   });

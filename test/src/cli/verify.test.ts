@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DNS, find, stack } from '../../lib/reachability/outputs';
 import { clusterObject } from '../../support/declarations';
@@ -28,17 +28,19 @@ test('a broken path fails, at the line of the object at fault', async () => {
   const name = file(service, ...objects.filter((each) => each !== service));
   const { code, out } = await hsc('verify', name, '--format', 'json');
   expect(code).toBe(1);
+  expect(JSON.parse(out).verdict).toBe('failed');
   expect(JSON.parse(out).clusters[0].paths.dataPlane.APIServer).toBeNull();
   expect(JSON.parse(out).findings).toEqual([
     {
       severity: 'error',
       code: 'path-broken',
       cluster: 'prod',
+      namespace: 'clusters',
       stage: 'service',
       resource: 'Service clusters-prod/kube-apiserver',
       file: name,
       line: 1,
-      message: 'its selector app=api matches no pod (the internet and workers to APIServer)',
+      message: 'its selector app=api matches no known pod (the internet and workers to APIServer)',
     },
   ]);
 });
@@ -73,6 +75,10 @@ test('reads the folder that hsc synth writes', async () => {
   writeFileSync(join(folder, '.git', 'stray.json'), '{');
   writeFileSync(join(folder, 'README.md'), 'not: [yaml');
   expect(await hsc('verify', folder)).toMatchObject({ code: 0, out: expect.stringContaining('Verified') });
+
+  await hsc('synth', file(clusterObject('BuiltIn', {}, { name: 'linked' })), '-o', join(path, 'elsewhere'));
+  symlinkSync(join(path, 'elsewhere'), join(folder, 'link'));
+  expect((await hsc('verify', folder)).out).toContain('clusters/linked');
 });
 
 describe("Pulumi's files", () => {
