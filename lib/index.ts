@@ -1,7 +1,8 @@
 export type { OperatorType } from './api/group';
 export { ConfigurationError, type Problem } from './api/problems';
 export type { ServiceName, StrategyType } from './api/services';
-export type * as api from './api/types.generated';
+/** The types of the fields of a HostedCluster's and a NodePool's `spec`. */
+export type * as api from './api/spec-types.generated';
 
 export type { BuiltInOperator, BuiltInOperatorOptions } from './constructs/built-in-operator';
 export type { ClusterEdge } from './constructs/cluster-edge';
@@ -15,6 +16,7 @@ export type {
   KubeVirtClusterProps,
   LoadBalancerStrategy,
   ManagedAzureClusterProps,
+  MetadataOptions,
   NodePoolOptions,
   NodePortStrategy,
   NoneClusterProps,
@@ -61,6 +63,7 @@ export type {
   Paths,
   PlannedLoadBalancer,
   PlannedRecord,
+  PlannedRouter,
   PlannedService,
   PublishingPlan,
 } from './publishing/plan-types';

@@ -1,6 +1,9 @@
+import { hostedClusterSpec } from '../lib/api/hosted-cluster';
 import { annotatedSchema, type JsonSchema } from '../lib/api/json-schema';
 import { KINDS } from '../lib/api/kinds';
+import { nodePoolSpec } from '../lib/api/node-pool';
 
+const HEADING = '// Generated from the schemas in this folder by `npm run generate`.';
 const OPERATOR_NOTES = { BuiltIn: 'Built-in operator only.', Upstream: 'Upstream operator only.' };
 
 function comment(field: JsonSchema, isRequired: boolean): string {
@@ -56,5 +59,15 @@ export function typeDeclarations(): string {
 
   for (const { schema } of Object.values(KINDS)) typeOf(annotatedSchema(schema));
   const sorted = [...declared.keys()].sort().map((title) => declared.get(title));
-  return ['// Generated from the schemas in this folder by `npm run generate`.', ...sorted].join('\n\n');
+  return [HEADING, ...sorted].join('\n\n');
+}
+
+function titlesIn({ title, properties = {}, items }: JsonSchema): string[] {
+  return [...(title ? [title] : []), ...[...Object.values(properties), ...(items ? [items] : [])].flatMap(titlesIn)];
+}
+
+/** The public `api` namespace: the types of what users write, and none of what the operator reports. */
+export function specTypeExports(): string {
+  const titles = new Set([hostedClusterSpec, nodePoolSpec].map(annotatedSchema).flatMap(titlesIn));
+  return `${HEADING}\n\nexport type { ${[...titles].sort().join(', ')}, } from './types.generated';`;
 }

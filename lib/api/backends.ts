@@ -2,9 +2,13 @@ import type { ServiceName } from './services';
 
 /** A Service in the control plane namespace, and what the pods behind it must look like. */
 export interface Backend {
+  /** The name of the Service. */
   readonly serviceName: string;
+  /** The port of the Service. */
   readonly port: number;
+  /** The port on which its pods listen. */
   readonly containerPort: number;
+  /** The labels by which it selects them. */
   readonly podLabels: Readonly<Record<string, string>>;
 }
 

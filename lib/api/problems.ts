@@ -1,11 +1,14 @@
 /** Something wrong with, or doubtful about, a declaration. */
 export interface Problem {
+  /** Nothing is built while there is an error. */
   readonly severity: 'error' | 'warning';
   /** Names the rule. Codes are stable. */
   readonly code: string;
   /** The cluster or pool that it is about, where one is known. */
   readonly subject?: string;
+  /** The file in which it was written, unless it was a prop. */
   readonly file?: string;
+  /** The line in that file, counted from 1. */
   readonly line?: number;
   /** The field or prop, such as `spec.services[0].service`. */
   readonly path: string;

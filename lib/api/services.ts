@@ -4,9 +4,11 @@ import { block, cidr, dnsLabel, flag, hostname, hostOrAddress, objectName, oneOf
 
 /** The four services that a control plane publishes. */
 export const SERVICE_NAMES = ['APIServer', 'OAuthServer', 'Konnectivity', 'Ignition'] as const;
+/** One of the four services that a control plane publishes. */
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 
 export const STRATEGY_TYPES = ['LoadBalancer', 'NodePort', 'Route'] as const;
+/** A way to publish a service. */
 export type StrategyType = (typeof STRATEGY_TYPES)[number];
 
 const hostnameOptions = block('HostnameOptions', {

@@ -10,7 +10,9 @@ import { deletionProtectionPolicies } from './deletion-protection';
 import { monitoringManifests, type MonitoringOptions } from './monitoring';
 import { addRestrictedNamespace } from './namespace';
 
+/** This project's operator, which runs Kubernetes control planes. */
 export interface BuiltInOperatorOptions {
+  /** Chooses this operator. */
   readonly type: 'BuiltIn';
   /** The image that this project's Dockerfile builds, in your registry. */
   readonly image: string;
@@ -47,7 +49,9 @@ export const builtInOperatorOptions = z.object({
 
 /** This project's operator, with its CRDs. */
 export class BuiltInOperator extends Construct {
+  /** The Namespace that it runs in. */
   readonly namespace: ApiObject;
+  /** Its Deployment. */
   readonly deployment: ApiObject;
 
   /** @internal */

@@ -30,10 +30,13 @@ function listener(plan: PublishingPlan, id: EntryPointId): RouterListener | unde
 export class ClusterEdge extends Construct {
   /** The Service in front of each published service's pods. */
   readonly services: Readonly<Partial<Record<ServiceName, ApiObject>>>;
+  /** The cluster's own HAProxy, if any name goes through it. */
   readonly router?: HcpRouter;
   /** By name. */
   readonly routes: Readonly<Record<string, ApiObject>>;
+  /** The shard of OpenShift's ingress for its private Routes, if one is synthesized. */
   readonly ingressShard?: IngressShard;
+  /** Its claim to hostnames on the shared ingress, if it uses that. */
   readonly sharedIngressMember?: ApiObject;
   /** By name. The router has one of its own. */
   readonly networkPolicies: Readonly<Record<string, ApiObject>>;

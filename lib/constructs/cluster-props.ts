@@ -1,30 +1,46 @@
 import type { ServiceName } from '../api/services';
-import type * as api from '../api/types.generated';
+import type * as api from '../api/spec-types.generated';
 import type { IManagementCluster } from './management-cluster';
 
+/** Publishes a service through a router, which picks it by TLS server name. */
 export interface RouteStrategy {
+  /** Chooses this strategy. */
   readonly type: 'Route';
-  /** @default - derived from the external DNS domain, or from the management ingress's */
+  /**
+   * The name that clients dial.
+   * @default - derived from the external DNS domain, or from the management ingress's
+   */
   readonly hostname?: string;
 }
 
+/** Publishes a service on a load balancer of its own. */
 export interface LoadBalancerStrategy {
+  /** Chooses this strategy. */
   readonly type: 'LoadBalancer';
-  /** @default - the address that the load balancer is given */
+  /**
+   * The name that clients dial.
+   * @default - the address that the load balancer is given
+   */
   readonly hostname?: string;
 }
 
+/** Publishes a service on a port of every management node. */
 export interface NodePortStrategy {
+  /** Chooses this strategy. */
   readonly type: 'NodePort';
   /**
    * The name or address at which clients reach a node of the management cluster.
    * @default - nodePortAddress, or the API server's
    */
   readonly address?: string;
-  /** @default - assigned by the management cluster */
+  /**
+   * The node port.
+   * @default - assigned by the management cluster
+   */
   readonly port?: number;
 }
 
+/** Any way to publish a service. */
 export type Strategy = RouteStrategy | LoadBalancerStrategy | NodePortStrategy;
 
 /** How a cluster is published. The parameters are the strategies that its platform has for each service. */
@@ -34,11 +50,30 @@ export type PublishingOptions<
   Konnectivity = RouteStrategy,
   Ignition = RouteStrategy,
 > = Omit<api.Publishing, 'nodePortAddress'> & {
-  /** @default - each service has the platform's default strategy */
+  /**
+   * The strategy of each service.
+   * @default - each service has the platform's default strategy
+   */
   readonly services?: {
+    /**
+     * The Kubernetes API, for people and nodes.
+     * @default - Route with a domain or on a Private cluster; otherwise the platform's default
+     */
     readonly APIServer?: Api;
+    /**
+     * The login server, for people.
+     * @default - NodePort if the API server is, and otherwise Route
+     */
     readonly OAuthServer?: OAuth;
+    /**
+     * The tunnel from the API server, for nodes.
+     * @default - NodePort if the API server is, and otherwise Route
+     */
     readonly Konnectivity?: Konnectivity;
+    /**
+     * The configuration that nodes fetch at first boot.
+     * @default - NodePort if the API server is, and otherwise Route
+     */
     readonly Ignition?: Ignition;
   };
   /**
@@ -48,12 +83,22 @@ export type PublishingOptions<
   readonly nodePortAddress?: NodePortStrategy extends Api ? string : never;
 };
 
+/** What to add to an object's `metadata`. */
 export interface MetadataOptions {
-  /** @default - none */
+  /**
+   * Its labels.
+   * @default - none
+   */
   readonly labels?: Readonly<Record<string, string>>;
-  /** @default - none */
+  /**
+   * Its annotations.
+   * @default - none
+   */
   readonly annotations?: Readonly<Record<string, string>>;
-  /** @default - none */
+  /**
+   * What must finish before it goes.
+   * @default - none
+   */
   readonly finalizers?: readonly string[];
 }
 
@@ -69,7 +114,10 @@ export interface NodePoolOptions extends Omit<api.NodePoolSpec, 'clusterName' | 
    * @default - the control plane's release
    */
   readonly release?: string;
-  /** @default - none */
+  /**
+   * Labels, annotations and finalizers of the NodePool.
+   * @default - none
+   */
   readonly metadata?: MetadataOptions;
   /**
    * Fields of upstream's NodePool that have no prop. They are merged into `spec`.
@@ -85,7 +133,10 @@ export interface ClusterOptions extends Omit<
 > {
   /** Where the control plane runs. It decides the operator. */
   readonly management: IManagementCluster;
-  /** @default - the construct's ID */
+  /**
+   * The name of the HostedCluster.
+   * @default - the construct's ID, or the Pulumi component's name
+   */
   readonly name?: string;
   /**
    * The namespace of the HostedCluster. It must exist.
@@ -108,7 +159,10 @@ export interface ClusterOptions extends Omit<
    * @default false
    */
   readonly adopt?: boolean;
-  /** @default - none */
+  /**
+   * Labels, annotations and finalizers of the HostedCluster.
+   * @default - none
+   */
   readonly metadata?: MetadataOptions;
   /**
    * Fields of upstream's HostedCluster that have no prop. They are merged into `spec`.
@@ -120,10 +174,19 @@ export interface ClusterOptions extends Omit<
 /** The props of a cluster on one platform. */
 export interface PlatformProps<Type extends api.PlatformType, Platform, Publishing, Machines> extends ClusterOptions {
   /** Where the workers run, and who can reach the control plane. */
-  readonly platform: { readonly type: Type } & Platform;
-  /** @default - the platform's defaults */
+  readonly platform: {
+    /** The platform. It decides which other props there are. */
+    readonly type: Type;
+  } & Platform;
+  /**
+   * How its services are published.
+   * @default - the platform's defaults
+   */
   readonly publishing?: Publishing;
-  /** @default - none */
+  /**
+   * Its pools of workers, each by a key that ends its name.
+   * @default - none
+   */
   readonly nodePools?: Readonly<Record<string, NodePoolOptions & Machines>>;
 }
 
@@ -137,61 +200,81 @@ type AzureWith<Identities extends api.AzureAuthentication['azureAuthenticationCo
     readonly azureAuthenticationConfigType: Identities;
   };
 
+/** Azure where users come through the shared ingress, and workers through Swift. */
 export interface ManagedAzurePlatform extends api.AzurePlatform {
+  /** How controllers sign in. The type ManagedIdentities makes the cluster a managed one. */
   readonly azureAuthenticationConfig: AzureWith<'ManagedIdentities'>;
+  /**
+   * Who can reach the control plane. There is no other choice here.
+   * @default 'PublicAndPrivate'
+   */
   readonly topology?: 'PublicAndPrivate';
 }
 
+/** Azure where the private path, if there is one, is Private Link. */
 export interface SelfManagedAzurePlatform extends api.AzurePlatform {
+  /**
+   * How controllers sign in.
+   * @default - WorkloadIdentities, with none named
+   */
   readonly azureAuthenticationConfig?: AzureWith<'WorkloadIdentities'>;
 }
 
+/** A cluster on AWS. */
 export type AwsClusterProps = PlatformProps<
   'AWS',
   api.AwsPlatform,
   PublishingOptions<RouteOrLoadBalancer>,
   api.AwsMachines
 >;
+/** A cluster on managed Azure. */
 export type ManagedAzureClusterProps = PlatformProps<
   'Azure',
   ManagedAzurePlatform,
   PublishingOptions,
   api.AzureMachines
 >;
-/** Only the upstream operator can publish by LoadBalancer here. */
+/** A cluster on self-managed Azure. Only the upstream operator can publish by LoadBalancer here. */
 export type AzureClusterProps = PlatformProps<
   'Azure',
   SelfManagedAzurePlatform,
   PublishingOptions<RouteOrLoadBalancer, RouteOrLoadBalancer>,
   api.AzureMachines
 >;
+/** A cluster on Google Cloud. It always has a private path. */
 export type GcpClusterProps = PlatformProps<'GCP', api.GcpPlatform, PublishingOptions, api.GcpMachines>;
+/** A cluster whose workers are virtual machines on the management cluster. */
 export type KubeVirtClusterProps = PlatformProps<
   'KubeVirt',
   api.KubeVirtPlatform & AlwaysPublic,
   OnPremisesPublishing,
   api.KubeVirtMachines
 >;
+/** A cluster whose workers are bare-metal hosts, found as Agents. */
 export type AgentClusterProps = PlatformProps<
   'Agent',
   api.AgentPlatform & AlwaysPublic,
   OnPremisesPublishing,
   api.AgentMachines
 >;
+/** A cluster on OpenStack. */
 export type OpenStackClusterProps = PlatformProps<
   'OpenStack',
   api.OpenStackPlatform & AlwaysPublic,
   GenericPublishing,
   api.OpenStackMachines
 >;
+/** A cluster on IBM Power Virtual Server. */
 export type PowerVsClusterProps = PlatformProps<
   'PowerVS',
   api.PowerVsPlatform & AlwaysPublic,
   GenericPublishing,
   api.PowerVsMachines
 >;
+/** A cluster whose workers you boot yourself. */
 export type NoneClusterProps = PlatformProps<'None', AlwaysPublic, GenericPublishing, unknown>;
 
+/** A platform with no private path, on which the fields that ask for one do not compile. */
 interface AlwaysPublic {
   readonly endpointAccess?: never;
   readonly topology?: never;

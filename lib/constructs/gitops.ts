@@ -1,5 +1,6 @@
 import { type Phase, phaseOf } from './phases';
 
+/** Which of Argo CD's annotations objects get. */
 export interface ArgoCdOptions {
   /**
    * Orders each sync: namespaces and CRDs, then the edge, the HostedCluster and its NodePools.

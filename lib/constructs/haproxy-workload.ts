@@ -17,7 +17,10 @@ export interface ProxyOptions extends PodOptions {
    * @default - the official HAProxy 3.2 image
    */
   readonly image?: string;
-  /** @default - 3 for an HcpRouter, 2 for a SharedIngress */
+  /**
+   * The number of pods.
+   * @default - 3 for an HcpRouter, 2 for a SharedIngress
+   */
   readonly replicas?: number;
   /**
    * With `Required`, pods run only on nodes that have a zone label.

@@ -17,21 +17,28 @@ import { addService, type LoadBalancerOptions, loadBalancerOptions } from './ser
 export const SWIFT_LABEL = 'kubernetes.azure.com/pod-network-instance';
 export const DEFAULT_CLUSTER_DOMAIN = 'cluster.local';
 
+/** A name that a router serves, and where it leads. */
 export interface RoutedHost {
   /** The TLS server name. */
   readonly hostname: string;
   /** The Service, in the router's namespace, that gets the connection. */
   readonly serviceName: string;
+  /** The port of that Service. */
   readonly port: number;
 }
 
+/** One port of a router, with its own names and its own Service. */
 export interface RouterListener {
   /** The only names that it serves. */
   readonly hosts: readonly RoutedHost[];
-  /** @default - none: its Service is a ClusterIP one */
+  /**
+   * Makes its Service a LoadBalancer one.
+   * @default - none: its Service is a ClusterIP one
+   */
   readonly loadBalancer?: LoadBalancerOptions;
 }
 
+/** The props of `HcpRouter`. Give at least one listener. */
 export interface HcpRouterProps extends ProxyOptions {
   /**
    * A namespace has room for one router.
@@ -132,11 +139,17 @@ function listenersOf({
  * have separate listeners, so no load balancer for the first ever reaches the second. Other names are refused.
  */
 export class HcpRouter extends Construct {
+  /** HAProxy's configuration. */
   readonly configMap: ApiObject;
+  /** HAProxy's pods. */
   readonly deployment: ApiObject;
+  /** Lets one pod go at a time. */
   readonly disruptionBudget: ApiObject;
+  /** Opens the listeners' ports, and no other. */
   readonly networkPolicy: ApiObject;
+  /** The Service of the public listener, if there is one. */
   readonly publicService?: ApiObject;
+  /** The Service of the private listener, if there is one. */
   readonly privateService?: ApiObject;
 
   constructor(scope: Construct, id: string, props: HcpRouterProps) {

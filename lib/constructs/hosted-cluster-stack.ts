@@ -2,7 +2,7 @@ import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { merged } from '../api/json';
 import { ConfigurationError, type Problem } from '../api/problems';
-import type { HostedClusterObject, NodePoolObject } from '../api/types.generated';
+import type { HostedClusterObject, HostedClusterSpec, NodePoolObject } from '../api/types.generated';
 import { checkDocuments } from '../input/check-documents';
 import { readFiles } from '../input/read-files';
 import { checkCluster, checkPool } from '../publishing/check';
@@ -11,13 +11,16 @@ import { raise } from './check-props';
 import { ClusterEdge } from './cluster-edge';
 import type { HostedClusterStackProps } from './cluster-props';
 import { clusterFromProps, poolFromProps } from './from-props';
-import { factsOf, fleetOf, type IManagementCluster } from './management-cluster';
+import type { IManagementCluster } from './management-cluster';
+import { factsOf, fleetOf } from './management-registry';
 import { Manifest } from './manifest';
 import { addRestrictedNamespace, controlPlaneNamespaceLabels } from './namespace';
 import { CheckedPool, NodePool } from './node-pool';
 import { OrderedChart } from './ordered-chart';
 
+/** The props of `HostedClusterStack.fromFiles`. */
 export interface HostedClusterFileProps {
+  /** Where the control plane runs. It decides the operator. */
   readonly management: IManagementCluster;
   /** YAML or JSON files that together hold one HostedCluster and its NodePools. Other objects in them are kept. */
   readonly files: readonly string[];
@@ -93,13 +96,17 @@ export class HostedClusterStack extends OrderedChart {
     });
   }
 
+  /** Where the control plane runs. */
   readonly management: IManagementCluster;
   /** Who reaches which service, at what address, and through what. */
   readonly plan: PublishingPlan;
-  /** The HostedCluster with its defaults, before any patch. */
+  /** The `spec` of the HostedCluster, with its defaults and before any patch. */
+  readonly spec: HostedClusterSpec;
+  /** @internal */
   readonly declaration: HostedClusterObject;
   /** Also printed to standard error. */
   readonly warnings: readonly Problem[];
+  /** The HostedCluster object. */
   readonly hostedCluster: ApiObject;
   /** Those of the `nodePools` prop by key, or of the files by name. */
   readonly nodePools: Readonly<Record<string, NodePool>>;
@@ -120,6 +127,7 @@ export class HostedClusterStack extends OrderedChart {
     this.plan = plan;
     this.warnings = warnings;
     this.declaration = buildsEdge ? merged(object, { spec: { publishing: { edge: 'Constructs' } } }) : object;
+    this.spec = this.declaration.spec;
     if (buildsEdge) {
       this.controlPlaneNamespace = addRestrictedNamespace(
         this,

@@ -8,10 +8,10 @@ import { withoutNulls } from '../api/json';
 import { publishing } from '../api/services';
 import type { ManagementIngress } from '../api/types.generated';
 import type { ManagementFacts } from '../publishing/declaration';
-import { Fleet } from '../publishing/fleet';
 import { BuiltInOperator, type BuiltInOperatorOptions, builtInOperatorOptions } from './built-in-operator';
 import { checkProps } from './check-props';
 import type { ArgoCdOptions } from './gitops';
+import { remember } from './management-registry';
 import { OrderedChart } from './ordered-chart';
 import { SharedIngress, type SharedIngressProps } from './shared-ingress';
 import {
@@ -50,7 +50,9 @@ export interface ManagementOptions {
   readonly argoCd?: ArgoCdOptions;
 }
 
+/** The props of `ManagementCluster`. */
 export interface ManagementClusterProps extends ManagementOptions {
+  /** The operator to install. */
   readonly operator: BuiltInOperatorOptions | UpstreamOperatorOptions;
   /**
    * Adds the built-in operator's shared ingress, which managed Azure needs.
@@ -59,8 +61,12 @@ export interface ManagementClusterProps extends ManagementOptions {
   readonly sharedIngress?: SharedIngressProps;
 }
 
+/** A shared ingress that exists. */
 export interface SharedIngressAttributes {
-  /** @default 'hypershift-sharedingress' */
+  /**
+   * Where it runs.
+   * @default 'hypershift-sharedingress'
+   */
   readonly namespace?: string;
   /**
    * The address or name of its load balancer. With it, external-dns can create each cluster's records.
@@ -69,18 +75,30 @@ export interface SharedIngressAttributes {
   readonly address?: string;
 }
 
+/** What is known about a management cluster that something else has set up. */
 export interface ManagementClusterAttributes extends ManagementOptions {
-  /** @default 'BuiltIn' */
+  /**
+   * Which operator it runs.
+   * @default 'BuiltIn'
+   */
   readonly operatorType?: OperatorType;
-  /** @default - one in the default namespace is taken for granted where a cluster needs it */
+  /**
+   * Its shared ingress, which managed Azure needs.
+   * @default - one in the default namespace is taken for granted where a cluster needs it
+   */
   readonly sharedIngress?: SharedIngressAttributes;
 }
 
 /** A management cluster, whether this program sets it up or not. Clusters that share one are checked against each other. */
 export interface IManagementCluster {
+  /** Which operator it runs. */
   readonly operatorType: OperatorType;
   /** Where HostedClusters and NodePools live. */
   readonly clusterNamespace: string;
+  /**
+   * The annotations for Argo CD that its clusters' objects get.
+   * @default - none
+   */
   readonly argoCd?: ArgoCdOptions;
 }
 
@@ -96,8 +114,6 @@ const attributesSchema = options.extend({
   operatorType: z.enum(['BuiltIn', 'Upstream']).optional(),
   sharedIngress: z.object({ namespace: dnsLabel.optional(), address: z.string().optional() }).optional(),
 });
-
-const known = new WeakMap<IManagementCluster, { readonly facts: ManagementFacts; readonly fleet: Fleet }>();
 
 function register(
   management: IManagementCluster,
@@ -115,18 +131,8 @@ function register(
   const namespaces = [management.clusterNamespace, sharedIngress?.namespace, INSTALLER_NAME].flatMap(
     (name) => name ?? [],
   );
-  known.set(management, { facts: { publishing: defaults, namespaces, ...more }, fleet: new Fleet() });
+  remember(management, { publishing: defaults, namespaces, ...more });
 }
-
-function lookUp(management: IManagementCluster): { readonly facts: ManagementFacts; readonly fleet: Fleet } {
-  const found = known.get(management);
-  if (!found)
-    throw new TypeError('management must be a ManagementCluster, or come from ManagementCluster.fromAttributes');
-  return found;
-}
-
-export const factsOf = (management: IManagementCluster): ManagementFacts => lookUp(management).facts;
-export const fleetOf = (management: IManagementCluster): Fleet => lookUp(management).fleet;
 
 /** Unknown where the installer's own arguments add to it. */
 function upstreamEnv({ env = {}, extraArgs = [] }: UpstreamOperatorOptions): ManagementFacts['operatorEnv'] {
@@ -145,10 +151,12 @@ export class ManagementCluster extends OrderedChart implements IManagementCluste
   }
 
   readonly operatorType: OperatorType;
+  /** The objects that install the operator. */
   readonly operator: BuiltInOperator | UpstreamOperator;
   readonly clusterNamespace: string;
   /** The Namespace object of that name. */
   readonly namespaceObject: ApiObject;
+  /** The shared ingress, if one was asked for. */
   readonly sharedIngress?: SharedIngress;
 
   constructor(scope: Construct, id: string, props: ManagementClusterProps) {

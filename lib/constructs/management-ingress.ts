@@ -53,6 +53,7 @@ export function addRoutes(scope: Construct, plan: PublishingPlan): Record<string
 
 /** A shard of OpenShift's ingress that serves one cluster's private Routes. */
 export interface IngressShard {
+  /** Has OpenShift run the shard's routers. */
   readonly ingressController: ApiObject;
   /** Its internal load balancer. */
   readonly service: ApiObject;

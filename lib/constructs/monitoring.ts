@@ -1,5 +1,6 @@
 import type { ApiObjectProps } from 'cdk8s';
 
+/** Settings of the operator's PodMonitor and alerts. */
 export interface MonitoringOptions {
   /**
    * The labels by which your Prometheus selects rules and monitors.

@@ -6,10 +6,15 @@ import { raise } from './check-props';
 import type { Machines, NodePoolOptions } from './cluster-props';
 import { poolFromProps } from './from-props';
 import type { HostedClusterStack } from './hosted-cluster-stack';
-import { factsOf, fleetOf } from './management-cluster';
+import { factsOf, fleetOf } from './management-registry';
 import { Manifest } from './manifest';
 
-export type NodePoolProps = { readonly cluster: HostedClusterStack } & NodePoolOptions & Machines;
+/** The props of `NodePool`: its cluster, what every pool has, and the machine fields of the cluster's platform. */
+export type NodePoolProps = {
+  /** The cluster that its nodes join. */
+  readonly cluster: HostedClusterStack;
+} & NodePoolOptions &
+  Machines;
 
 /** Carries a pool that was checked together with its cluster. It stays inside the library. */
 export class CheckedPool {
@@ -32,6 +37,7 @@ function check(id: string, { cluster, ...options }: NodePoolProps): NodePoolObje
 
 /** A group of like workers. Declare it in `nodePools` of its cluster, or with this construct in any chart. */
 export class NodePool extends Construct {
+  /** The NodePool object. */
   readonly apiObject: ApiObject;
 
   constructor(scope: Construct, id: string, props: NodePoolProps);

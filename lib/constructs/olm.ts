@@ -10,14 +10,20 @@ import type { Finding } from '../publishing/rules/rule';
 import { checkProps } from './check-props';
 import { Manifest } from './manifest';
 
+/** The props of `ClusterCatalog`. */
 export interface ClusterCatalogProps extends Omit<Catalog, 'name'> {
-  /** @default - the construct's ID */
+  /**
+   * The name of the ClusterCatalog.
+   * @default - the construct's ID
+   */
   readonly name?: string;
 }
 
 /** A guest's own catalog, for a chart that is applied to the guest. The host's go in the cluster's `olm.catalogs`. */
 export class ClusterCatalog extends Construct {
+  /** The name by which extensions choose it. */
   readonly name: string;
+  /** The ClusterCatalog object. */
   readonly apiObject: ApiObject;
 
   constructor(scope: Construct, id: string, props: ClusterCatalogProps) {
@@ -29,8 +35,12 @@ export class ClusterCatalog extends Construct {
   }
 }
 
+/** The props of `ClusterExtension`. */
 export interface ClusterExtensionProps extends Omit<Extension, 'name' | 'catalog' | 'minKubernetesVersion'> {
-  /** @default - the construct's ID */
+  /**
+   * The name of the ClusterExtension.
+   * @default - the construct's ID
+   */
   readonly name?: string;
   /**
    * The one catalog to take it from. Give one of the host's by name.
@@ -50,6 +60,7 @@ const extensionProps = schemas.extension
 
 /** A guest's own extension, for a chart that is applied to the guest. The host's go in the cluster's `olm.extensions`. */
 export class ClusterExtension extends Construct {
+  /** The ClusterExtension object. */
   readonly apiObject: ApiObject;
   /** Absent where something else owns it. */
   readonly namespace?: ApiObject;

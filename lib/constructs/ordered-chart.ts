@@ -10,12 +10,13 @@ export abstract class OrderedChart extends Chart {
     return Function.prototype[Symbol.hasInstance].call(this, value);
   }
 
-  constructor(
-    scope: Construct,
-    id: string,
-    readonly argoCd: ArgoCdOptions | undefined,
-  ) {
+  /** The annotations for Argo CD that its objects get. */
+  readonly argoCd?: ArgoCdOptions;
+
+  /** @internal */
+  constructor(scope: Construct, id: string, argoCd: ArgoCdOptions | undefined) {
     super(scope, id);
+    this.argoCd = argoCd;
   }
 
   /**

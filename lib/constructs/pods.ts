@@ -4,9 +4,15 @@ import type { Toleration } from '../api/types.generated';
 
 /** Where and as whom pods run. */
 export interface PodOptions {
-  /** @default - any node */
+  /**
+   * The labels of the nodes that they may run on.
+   * @default - any node
+   */
   readonly nodeSelector?: Readonly<Record<string, string>>;
-  /** @default - none */
+  /**
+   * The taints that they tolerate.
+   * @default - none
+   */
   readonly tolerations?: readonly Toleration[];
   /**
    * The name of a Secret for pulling images.

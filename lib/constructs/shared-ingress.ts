@@ -20,18 +20,26 @@ export interface FixedHost {
   readonly hostname: string;
   /** The IP address that gets the connection, such as a Service's ClusterIP. */
   readonly address: string;
+  /** The port at that address. */
   readonly port: number;
-  /** @default - every client */
+  /**
+   * The clients that are admitted.
+   * @default - every client
+   */
   readonly allowedCIDRBlocks?: readonly string[];
 }
 
+/** The props of `SharedIngress`. */
 export interface SharedIngressProps extends ProxyOptions {
   /**
    * The namespace to create for it.
    * @default 'hypershift-sharedingress'
    */
   readonly namespace?: string;
-  /** @default - a load balancer with no annotations */
+  /**
+   * Its load balancer.
+   * @default - a load balancer with no annotations
+   */
   readonly loadBalancer?: LoadBalancerOptions;
   /**
    * Names to serve with no operator.
@@ -72,11 +80,17 @@ function fixedMaps(hosts: readonly FixedHost[]): SharedIngressMaps {
  * the clients on its allow list, and refuses unknown names.
  */
 export class SharedIngress extends Construct {
+  /** The Namespace that it runs in. */
   readonly namespace: ApiObject;
+  /** HAProxy's configuration, and the maps of the fixed hosts. */
   readonly configMap: ApiObject;
+  /** HAProxy's pods. */
   readonly deployment: ApiObject;
+  /** Lets one pod go at a time. */
   readonly disruptionBudget: ApiObject;
+  /** Its LoadBalancer Service. */
   readonly service: ApiObject;
+  /** Opens the listener's port, and no other. */
   readonly networkPolicy: ApiObject;
 
   constructor(scope: Construct, id: string, props: SharedIngressProps = {}) {

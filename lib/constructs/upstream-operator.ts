@@ -9,14 +9,35 @@ import { digest, literal, requests, RESTRICTED_CONTAINER, restrictedPod } from '
 
 export const INSTALLER_NAME = 'hypershift-installer';
 
-/** The cloud on which upstream's operator builds private links. Its Secret has the key `credentials`. */
+/** The cloud on which upstream's operator builds private links. */
 export type UpstreamPrivatePlatform =
-  | { readonly type: 'AWS'; readonly region: string; readonly secretName: string }
-  | { readonly type: 'Azure'; readonly resourceGroup: string; readonly secretName: string }
-  | { readonly type: 'GCP'; readonly project: string; readonly region: string };
+  | {
+      readonly type: 'AWS';
+      /** The management cluster's region. Private clusters must be in it. */
+      readonly region: string;
+      /** A Secret with the key `credentials`. */
+      readonly secretName: string;
+    }
+  | {
+      readonly type: 'Azure';
+      /** The group that holds the management cluster's load balancers. */
+      readonly resourceGroup: string;
+      /** A Secret with the key `credentials`. */
+      readonly secretName: string;
+    }
+  | {
+      readonly type: 'GCP';
+      /** The management cluster's project. */
+      readonly project: string;
+      /** The management cluster's region. */
+      readonly region: string;
+    };
 
+/** Has the installer add external-dns. */
 export interface UpstreamExternalDns {
+  /** The DNS service that holds the zone. */
   readonly provider: 'aws' | 'azure' | 'google';
+  /** The only domain whose records it may change. */
   readonly domain: string;
   /** Marks this management cluster's records. No other may share it, and it must never change. */
   readonly txtOwnerId: string;
@@ -27,8 +48,11 @@ export interface UpstreamExternalDns {
   readonly secretName?: string;
 }
 
+/** An S3 bucket that exists, and that anyone can read. */
 export interface UpstreamOidcBucket {
+  /** Its name. */
   readonly name: string;
+  /** Its region. */
   readonly region: string;
   /** A Secret with the key `credentials`. */
   readonly secretName: string;
@@ -36,12 +60,19 @@ export interface UpstreamOidcBucket {
 
 /** The Secrets that these name must be in the namespace `hypershift`. */
 export interface UpstreamOperatorOptions {
+  /** Chooses HyperShift's operator, which runs OpenShift control planes. */
   readonly type: 'Upstream';
   /** HyperShift's operator image, which also holds its installer. Pin it by tag or digest. */
   readonly image: string;
-  /** @default - none: clusters with a private link are refused */
+  /**
+   * The cloud on which it builds private links.
+   * @default - none: clusters with a private link are refused
+   */
   readonly privatePlatform?: UpstreamPrivatePlatform;
-  /** @default - external-dns is not installed */
+  /**
+   * Installs external-dns, which creates the records of clusters' hostnames.
+   * @default - external-dns is not installed
+   */
   readonly externalDns?: UpstreamExternalDns;
   /**
    * The S3 bucket to which the operator uploads OIDC discovery documents.
@@ -130,6 +161,7 @@ function installerArguments(options: UpstreamOperatorOptions): string[] {
 
 /** HyperShift's operator, installed by a Job that runs its own installer, so that its CRDs always match its image. */
 export class UpstreamOperator extends Construct {
+  /** The Job that runs the installer. */
   readonly job: ApiObject;
 
   /** @internal */

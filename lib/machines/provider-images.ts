@@ -38,7 +38,9 @@ export const IMAGE_SOURCES: Readonly<Record<ClusterApiComponent, ImageSources>> 
 
 type Values = Readonly<Record<string, string | undefined>>;
 
+/** All that decides the image of a Cluster API component. */
 export interface ProviderImageQuery {
+  /** Whose image is wanted. */
   readonly component: ClusterApiComponent;
   /**
    * The OpenShift version of the hosted cluster, such as 4.21.3.
@@ -72,6 +74,7 @@ export interface ProviderImageQuery {
   readonly annotations?: Values;
 }
 
+/** An image and its `source`. `key` is the annotation or variable, and `payloadName` its name in a release. */
 export type ResolvedProviderImage =
   | { readonly source: 'annotation' | 'environment'; readonly key: string; readonly image: string }
   | { readonly source: 'default'; readonly image: string }

@@ -29,8 +29,10 @@ export type Audience = 'externalUser' | 'dataPlane';
 /** For each audience and service the hops in order, or null where there is no way. */
 export type Paths = Readonly<Record<Audience, Readonly<Record<ServiceName, readonly Hop[] | null>>>>;
 
+/** Whether something is reached from the internet, or only from the guest network and those connected to it. */
 export type Visibility = 'Public' | 'Private';
 
+/** The name of an entry point. One that is named for a service is that service's own load balancer. */
 export type EntryPointId =
   | 'apiServer'
   | 'apiServerInternal'
@@ -47,6 +49,7 @@ export type EntryPointId =
 
 /** A load balancer that belongs to this cluster alone, with the Service that stands for it. */
 export interface PlannedLoadBalancer extends Backend {
+  /** The namespace of the Service. */
   readonly namespace: string;
   /** With `Pulumi`, the Service is a plain ClusterIP one, whose pods Pulumi attaches. */
   readonly owner: 'Service' | 'Pulumi' | 'UpstreamOperator';
@@ -60,13 +63,17 @@ export interface PlannedLoadBalancer extends Backend {
 
 /** A place where connections enter the management cluster. */
 export interface EntryPoint {
+  /** Its key in `entryPoints`. */
   readonly id: EntryPointId;
+  /** Who can reach it. */
   readonly visibility: Visibility;
   /** The steps between a client and the service. */
   readonly hops: readonly Hop[];
   /** What picks the service by TLS server name. Without one, connections go straight to the service's pods. */
   readonly proxy?: 'HcpRouter' | 'ManagementIngress' | 'SharedIngress';
+  /** Absent where it has none, or one that clusters share. */
   readonly loadBalancer?: PlannedLoadBalancer;
+  /** What carries connections to a private load balancer. */
   readonly privateLink?: PrivateLinkKind;
   /** Its address or name, where the declaration gives one. */
   readonly address?: string;
@@ -74,8 +81,11 @@ export interface EntryPoint {
 
 /** One address at which a service answers. */
 export interface Endpoint {
+  /** What answers. */
   readonly service: ServiceName;
+  /** Where connections to it enter. */
   readonly entryPoint: EntryPointId;
+  /** Who can reach it. */
   readonly visibility: Visibility;
   /** Absent where it is assigned later, as with a load balancer that has no hostname. */
   readonly host?: string;
@@ -85,18 +95,25 @@ export interface Endpoint {
   readonly url?: string;
 }
 
+/** How one service is published. */
 export interface PlannedService {
+  /** The type of its strategy. */
   readonly strategy: StrategyType;
+  /** The Service in front of its pods. */
   readonly backend: Backend;
   /** Every address at which it answers. Its certificate must hold all their hosts. */
   readonly endpoints: readonly Endpoint[];
+  /** The address for people. Absent where only nodes reach it. */
   readonly externalUser?: Endpoint;
+  /** The address that nodes dial. */
   readonly dataPlane: Endpoint;
 }
 
+/** A DNS record that must exist. */
 export interface PlannedRecord {
   /** The full name, with no final dot. In the private zone it may be a wildcard. */
   readonly name: string;
+  /** Whether it is in public DNS, or in the private zone. */
   readonly zone: Visibility;
   /** For a private entry point, the record names the private endpoint in the guest network that leads to it. */
   readonly entryPoint: EntryPointId;
@@ -106,7 +123,9 @@ export interface PlannedRecord {
   readonly externalName?: string;
 }
 
+/** The cluster's own HAProxy. */
 export interface PlannedRouter {
+  /** The number of its pods. */
   readonly replicas: number;
   /** Swift: the pods join the guest network through this PodNetworkInstance. */
   readonly podNetworkInstance?: string;
@@ -116,22 +135,32 @@ export interface PlannedRouter {
 
 /** How one cluster is published. It is plain data, and the only place where that is decided. */
 export interface PublishingPlan {
+  /** The name of the HostedCluster. */
   readonly name: string;
+  /** The namespace of the HostedCluster. */
   readonly namespace: string;
+  /** Where the control plane and its edge run. */
   readonly controlPlaneNamespace: string;
+  /** Which operator runs it. */
   readonly operator: OperatorType;
+  /** Where its workers run. */
   readonly platform: PlatformType;
+  /** Who can reach the control plane. */
   readonly access: EndpointAccess;
   /** The OAuth server is absent when an outside issuer replaces it. */
   readonly services: Readonly<Partial<Record<ServiceName, PlannedService>>>;
+  /** The entry points that some service uses. */
   readonly entryPoints: Readonly<Partial<Record<EntryPointId, EntryPoint>>>;
+  /** Absent where no name goes through a router of the cluster's own. */
   readonly router?: PlannedRouter;
   /** The name of the cluster's own shard of the management ingress. */
   readonly privateIngressShard?: string;
   /** The zone that exists in the guest network only. */
   readonly privateZone?: string;
+  /** The records that its names need, each with its owner. */
   readonly records: readonly PlannedRecord[];
   /** The clients that public entry points admit, in canonical form. Empty means all. */
   readonly allowedCIDRBlocks: readonly string[];
+  /** The hops from each audience to each service. */
   readonly paths: Paths;
 }

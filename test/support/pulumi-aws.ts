@@ -22,7 +22,7 @@ export const awsProvider = (name: string) => new Provider(name, { region: REGION
 /** Everything on the guest's side, in the account of the provider `guest`. */
 export function awsGuest({
   name = 'example',
-  operator = undefined as any,
+  operatorType = undefined as any,
   karpenter = false,
   tags = undefined as any,
 } = {}) {
@@ -35,8 +35,8 @@ export function awsGuest({
     tags,
   });
   const issuer = new OidcIssuer(name, { signingKey: SIGNING_KEY, tags }, { provider });
-  const workers = new WorkerProfile(name, { network, operator, tags });
-  const identities = new WorkloadIdentities(name, { issuer, workers, zones, operator, karpenter, tags });
+  const workers = new WorkerProfile(name, { network, operatorType, tags });
+  const identities = new WorkloadIdentities(name, { issuer, workers, zones, operatorType, karpenter, tags });
   return { network, zones, issuer, workers, identities };
 }
 
@@ -103,7 +103,7 @@ const mode =
 
 export const upstreamAws = mode({
   management: { operatorType: 'Upstream', ingress: INGRESS },
-  guest: { operator: 'Upstream', karpenter: true },
+  guest: { operatorType: 'Upstream', karpenter: true },
 });
 
 /** Without DNS the management cluster is OpenShift, where Services own the load balancers. Otherwise Pulumi does. */

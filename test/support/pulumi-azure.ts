@@ -24,12 +24,12 @@ export const azurePublicZone = () => ({
 });
 
 /** Everything on the guest's side, in the subscription of the provider `guest`. */
-export function azureGuest({ name = 'example', operator, tags, publicZone, swiftDelegation }: any = {}) {
+export function azureGuest({ name = 'example', operatorType, tags, publicZone, swiftDelegation }: any = {}) {
   const provider = azureProvider('guest');
   const network = new GuestNetwork(name, { location: LOCATION, swiftDelegation, tags }, { provider });
   const zones = new ClusterZones(name, { network, baseDomain: 'guests.example.com', publicZone, tags });
   const issuer = new OidcIssuer(name, { signingKey: SIGNING_KEY, location: LOCATION, tags }, { provider });
-  const identities = new WorkloadIdentities(name, { issuer, network, zones, operator, tags });
+  const identities = new WorkloadIdentities(name, { issuer, network, zones, operatorType, tags });
   return { network, zones, issuer, identities };
 }
 
@@ -92,7 +92,7 @@ const mode = (args: any) => modeOf((all) => outputsOf(azureStack(all)), args);
 /** A Private cluster of the upstream operator. */
 export const upstreamAzure = mode({
   management: { operatorType: 'Upstream' },
-  guest: { operator: 'Upstream' },
+  guest: { operatorType: 'Upstream' },
   endpointAccess: 'Private',
   publishing: { externalDnsDomain: 'hcp.example.com' },
 });

@@ -20,12 +20,12 @@ export const gcpProvider = (name: string) => new Provider(name, { project: proje
 export const gcpPublicZone = () => ({ domain: 'example.com', name: 'example-com', provider: gcpProvider('dns') });
 
 /** Everything on the guest's side, in the project of the provider `guest`. */
-export function gcpGuest({ name = 'example', operator, tags, publicZone }: any = {}) {
+export function gcpGuest({ name = 'example', operatorType, tags, publicZone }: any = {}) {
   const provider = gcpProvider('guest');
   const network = new GuestNetwork(name, { region: REGION, tags }, { provider });
   const zones = new ClusterZones(name, { network, baseDomain: 'guests.example.com', publicZone, tags });
   const issuer = new OidcIssuer(name, { signingKey: SIGNING_KEY, region: REGION, tags }, { provider });
-  const identities = new WorkloadIdentities(name, { issuer, network, operator, tags });
+  const identities = new WorkloadIdentities(name, { issuer, network, operatorType, tags });
   return { network, zones, issuer, identities };
 }
 
@@ -75,7 +75,7 @@ const mode = (args: any) => modeOf((all) => outputsOf(gcpStack(all)), args);
 /** A Private cluster of the upstream operator. */
 export const upstreamGcp = mode({
   management: { operatorType: 'Upstream' },
-  guest: { operator: 'Upstream' },
+  guest: { operatorType: 'Upstream' },
   publishing: { externalDnsDomain: 'hcp.example.com' },
 });
 

@@ -1,11 +1,12 @@
 import type * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import type { AwsMachines, EndpointAccess } from '../../api/types.generated';
+import type { AwsMachines, EndpointAccess, KarpenterAmis } from '../../api/types.generated';
 import type { LoadBalancerStrategy, PublishingOptions, RouteStrategy } from '../../constructs/cluster-props';
 import type { PublishingPlan } from '../../publishing/plan-types';
 import { type ArgumentProblems, input, reference } from '../shared/arguments';
 import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
 import { balancedEntryPoints } from '../shared/cluster-rules';
+import type { WithInputs } from '../shared/inputs';
 import { stateOf } from '../shared/management-base';
 import type { ClusterZonesAttributes, PublicZone } from './cluster-zones';
 import type { GuestNetworkAttributes } from './guest-network';
@@ -16,11 +17,19 @@ import { awsTagsArg, networkArg, publicZoneArg } from './schemas';
 import { WorkerProfile, type WorkerProfileAttributes } from './worker-profile';
 import type { WorkloadIdentitiesAttributes } from './workload-identities';
 
+/** What the built-in operator's Karpenter needs beyond its role and the workers' profile. */
+export interface KarpenterOptions {
+  /** The boot image for each architecture. Give at least one. */
+  readonly amis: WithInputs<KarpenterAmis>;
+}
+
+/** The arguments of `HostedClusterStack`. */
 export interface HostedClusterStackArgs extends ClusterArgsOf<
   PublicZone,
   PublishingOptions<RouteStrategy | LoadBalancerStrategy>,
   AwsMachines
 > {
+  /** Where the control plane runs. It decides the operator. */
   readonly management: ManagementClusterAttributes;
   /** Where the workers run. */
   readonly network: GuestNetworkAttributes;
@@ -29,20 +38,39 @@ export interface HostedClusterStackArgs extends ClusterArgsOf<
    * @default 'Public'
    */
   readonly endpointAccess?: EndpointAccess;
-  /** @default none; the upstream operator needs them */
+  /**
+   * The guest's own DNS zones.
+   * @default - none; the upstream operator needs them
+   */
   readonly zones?: ClusterZonesAttributes;
-  /** @default no controller can call AWS, so pools get no machines */
+  /**
+   * What the cluster's controllers sign in to the cloud as.
+   * @default - no controller can call AWS, so pools get no machines
+   */
   readonly identities?: WorkloadIdentitiesAttributes;
-  /** @default each pool names its own instance profile and security groups */
+  /**
+   * What every worker starts with.
+   * @default - each pool names its own instance profile and security groups
+   */
   readonly workers?: WorkerProfileAttributes;
   /**
    * The ARNs of further accounts or roles that may create an endpoint for this cluster.
-   * @default only the network's account may
+   * @default - only the network's account may
    */
   readonly additionalAllowedPrincipals?: readonly pulumi.Input<string>[];
-  /** @default an address in each of the network's subnets, open to its own range */
+  /**
+   * Settings of the endpoint in the workers' network.
+   * @default - an address in each of the network's subnets, open to its own range
+   */
   readonly privateEndpoint?: EndpointOptions;
+  /**
+   * Settings of Karpenter, which runs if `identities` has a role for it.
+   * @default - none; the built-in operator then refuses that role
+   */
+  readonly karpenter?: KarpenterOptions;
 }
+
+const KARPENTER = 'autoNode.provisionerConfig.karpenter.aws';
 
 const principalArg = z.string().regex(/^arn:[a-z-]+:iam::\d{12}:\S+$/, 'must be the ARN of an account, role or user');
 
@@ -54,6 +82,9 @@ const shape = {
   workers: reference('WorkerProfile', 'instanceProfile').optional(),
   additionalAllowedPrincipals: z.array(input(principalArg)).optional(),
   privateEndpoint: z.strictObject(endpointOptionsShape).optional(),
+  karpenter: z
+    .strictObject({ amis: z.strictObject({ amd64: input().optional(), arm64: input().optional() }) })
+    .optional(),
   publicZone: publicZoneArg.optional(),
   tags: awsTagsArg,
 };
@@ -74,10 +105,11 @@ function platformOf(args: HostedClusterStackArgs): object {
 }
 
 function propsOf(args: HostedClusterStackArgs): ReturnType<CloudCluster['props']> {
-  const { management, network, zones, identities } = args;
+  const { management, network, zones, identities, workers, karpenter } = args;
   const isBuiltIn = stateOf(management).chart.operatorType === 'BuiltIn';
   const loadBalancerOwner = management.loadBalancerOwner ?? (management.ingress ? 'Service' : 'Pulumi');
   const roleARN = identities?.roleArns.karpenter;
+  const aws = { roleARN, ...karpenter, instanceProfile: isBuiltIn ? workers?.instanceProfile : undefined };
   return {
     platform: platformOf(args),
     publishing: isBuiltIn ? { loadBalancerOwner } : undefined,
@@ -85,9 +117,9 @@ function propsOf(args: HostedClusterStackArgs): ReturnType<CloudCluster['props']
     dns: zones && {
       baseDomain: zones.baseDomain,
       privateZoneID: zones.privateZoneId,
-      publicZoneID: zones.publicZoneId,
+      publicZoneID: zones.publicZone?.id,
     },
-    autoNode: roleARN && { provisionerConfig: { name: 'Karpenter', karpenter: { platform: 'AWS', aws: { roleARN } } } },
+    autoNode: roleARN && { provisionerConfig: { name: 'Karpenter', karpenter: { platform: 'AWS', aws } } },
   };
 }
 
@@ -126,11 +158,17 @@ function checkParts(plan: PublishingPlan, args: HostedClusterStackArgs, problems
       `${zone?.domain} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
     );
   }
-  const infraId = args.infraID ?? plan.name;
-  if (workers instanceof WorkerProfile && workers.infraId !== infraId) {
+  if (args.karpenter && !args.identities?.roleArns.karpenter) {
+    problems.add(
+      'karpenter',
+      'has no effect without its role: give WorkloadIdentities `karpenter: true`, or remove it',
+    );
+  }
+  const infraID = args.infraID ?? plan.name;
+  if (workers instanceof WorkerProfile && workers.infraID !== infraID) {
     problems.add(
       'workers',
-      `is tagged for ${workers.infraId}, but this cluster's infraID is ${infraId}: give it that infraId`,
+      `is tagged for ${workers.infraID}, but this cluster's infraID is ${infraID}: give it that infraID`,
     );
   }
 }
@@ -147,6 +185,8 @@ export function awsCluster(args: HostedClusterStackArgs): CloudCluster {
     }),
     argumentsByProp: {
       'platform.rolesRef': 'identities',
+      [`${KARPENTER}.amis`]: 'karpenter.amis',
+      [`${KARPENTER}.instanceProfile`]: 'workers',
       'platform.region': 'network.region',
       'platform.resourceTags': 'tags',
       'platform.additionalAllowedPrincipals': 'additionalAllowedPrincipals',

@@ -9,37 +9,43 @@ import { awsTagsArg, networkArg, publicZoneArg } from './schemas';
 
 /** A public Route 53 zone that exists and is delegated. */
 export interface PublicZone extends InAccount {
+  /** Its domain, with no final dot. */
   readonly domain: string;
+  /** The ID of the hosted zone. */
   readonly id: pulumi.Input<string>;
 }
 
+/** A guest's own DNS zones, whether this program makes them or not. */
 export interface ClusterZonesAttributes {
+  /** The guest's own names end in `CLUSTER.BASE-DOMAIN`. */
   readonly baseDomain: string;
   /** The private zone `CLUSTER.BASE-DOMAIN`. */
   readonly privateZoneId: pulumi.Input<string>;
   /**
    * The public zone that holds the base domain.
-   * @default the guest has no public records
+   * @default - the guest has no public records
    */
-  readonly publicZoneId?: pulumi.Input<string>;
+  readonly publicZone?: PublicZone;
   /**
    * The private zone `CLUSTER.hypershift.local`.
-   * @default a private endpoint makes its own
+   * @default - a private endpoint makes its own
    */
   readonly localZoneId?: pulumi.Input<string>;
 }
 
+/** The arguments of `ClusterZones`. */
 export type ClusterZonesArgs = ClusterZonesArgsOf<GuestNetworkAttributes, PublicZone>;
 
 const attributesSchema = z.strictObject({
   baseDomain: domainName,
   privateZoneId: input(),
-  publicZoneId: input().optional(),
+  publicZone: publicZoneArg.optional(),
   localZoneId: input().optional(),
 });
 
 /** The private zones that a guest's own controllers write to. */
 export class ClusterZones extends pulumi.ComponentResource implements ClusterZonesAttributes {
+  /** Existing zones. Nothing is created or changed. */
   static fromAttributes(attributes: ClusterZonesAttributes): ClusterZonesAttributes {
     checkArgs('ClusterZones.fromAttributes', attributesSchema, attributes);
     return attributes;
@@ -48,7 +54,7 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
   readonly baseDomain: string;
   readonly privateZoneId: pulumi.Output<string>;
   readonly localZoneId: pulumi.Output<string>;
-  readonly publicZoneId?: pulumi.Input<string>;
+  readonly publicZone?: PublicZone;
 
   constructor(name: string, args: ClusterZonesArgs, opts?: pulumi.ComponentResourceOptions) {
     const clusterName = checkZonesArgs(name, args, {
@@ -60,7 +66,7 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
     const zone = (purpose: string, domain: string): pulumi.Output<string> =>
       privateZone(`${name}-${purpose}`, { domain, network: args.network, tags: args.tags }, this).zoneId;
     this.baseDomain = args.baseDomain;
-    this.publicZoneId = args.publicZone?.id;
+    this.publicZone = args.publicZone;
     this.privateZoneId = zone('private', `${clusterName}.${args.baseDomain}`);
     this.localZoneId = zone('local', `${clusterName}.hypershift.local`);
     this.registerOutputs({ privateZoneId: this.privateZoneId, localZoneId: this.localZoneId });

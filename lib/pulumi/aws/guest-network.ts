@@ -8,26 +8,34 @@ import { prefixLength, subnetCidr } from '../shared/subnets';
 import type { Tagged, Tags } from '../shared/tags';
 import { awsTagsArg, checkOnePerZone, regionArg, subnetsArg, zoneIdArg } from './schemas';
 
+/** A subnet, and the availability zone that it is in. */
 export interface Subnet {
+  /** The ID of the subnet. */
   readonly id: pulumi.Input<string>;
   /** Such as `use1-az1`. Unlike a zone's name, its ID means the same place in every account. */
   readonly zoneId: string;
   /**
    * The zone's name in the subnet's own account, such as `us-east-1a`.
-   * @default not written to the HostedCluster
+   * @default - not written to the HostedCluster
    */
   readonly zone?: pulumi.Input<string>;
 }
 
+/** A network for workers, whether this program makes it or not. */
 export interface GuestNetworkAttributes extends InAccount {
+  /** The region of the VPC. */
   readonly region: string;
+  /** The ID of the VPC. */
   readonly vpcId: pulumi.Input<string>;
+  /** The range that holds the workers. */
   readonly cidr: string;
   /** The subnets of the workers and of the private endpoint. The first is the default for node pools. */
   readonly subnets: readonly Subnet[];
 }
 
+/** The arguments of `GuestNetwork`. */
 export interface GuestNetworkArgs extends Tagged {
+  /** The region of the VPC. */
   readonly region: string;
   /** One to eight zone IDs, such as `use1-az1`. Add new ones at the end: a zone's place decides its address ranges. */
   readonly zoneIds: readonly string[];
@@ -43,9 +51,9 @@ export interface GuestNetworkArgs extends Tagged {
   readonly natGateways?: 'PerZone' | 'Single';
   /**
    * The cluster whose Karpenter finds these subnets by tag.
-   * @default the name of this component
+   * @default - the name of this component
    */
-  readonly infraId?: string;
+  readonly infraID?: string;
 }
 
 const MAX_ZONES = 8;
@@ -56,7 +64,7 @@ const argsSchema = z.strictObject({
   zoneIds: z.array(zoneIdArg).min(1).max(MAX_ZONES),
   cidr: ipv4Cidr.optional(),
   natGateways: z.enum(['PerZone', 'Single']).optional(),
-  infraId: dnsLabel.optional(),
+  infraID: dnsLabel.optional(),
   tags: awsTagsArg,
 });
 
@@ -81,6 +89,7 @@ export class GuestNetwork extends pulumi.ComponentResource implements GuestNetwo
   readonly cidr: string;
   readonly vpcId: pulumi.Output<string>;
   readonly subnets: readonly Subnet[];
+  /** The subnets for the guest's internet-facing load balancers. */
   readonly publicSubnets: readonly Subnet[];
 
   private readonly prefix: string;
@@ -113,7 +122,7 @@ export class GuestNetwork extends pulumi.ComponentResource implements GuestNetwo
 
     const natSubnets = this.publicSubnets.slice(0, args.natGateways === 'Single' ? 1 : undefined);
     const natGateways = natSubnets.map((subnet) => this.natGateway(subnet));
-    const privateTags = { 'kubernetes.io/role/internal-elb': '1', 'karpenter.sh/discovery': args.infraId ?? name };
+    const privateTags = { 'kubernetes.io/role/internal-elb': '1', 'karpenter.sh/discovery': args.infraID ?? name };
     const routeTableIds = [publicRoutes];
     this.subnets = args.zoneIds.map((zoneId, index) => {
       const routes = this.routeTable(`private-${zoneId}`, { natGatewayId: (natGateways[index] ?? natGateways[0])?.id });

@@ -14,7 +14,7 @@ export {
   type WorkloadIdentitiesArgs,
   type WorkloadIdentitiesAttributes,
 } from './workload-identities';
-export type { HostedClusterStackArgs } from './cluster-declaration';
+export type { HostedClusterStackArgs, KarpenterOptions } from './cluster-declaration';
 export { HostedClusterStack } from './hosted-cluster-stack';
 export {
   ManagementCluster,

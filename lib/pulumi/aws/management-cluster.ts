@@ -14,19 +14,25 @@ import { awsTagsArg, checkOnePerZone, publicZoneArg, regionArg, subnetsArg } fro
 
 /** The VPC that the management cluster's nodes are in. */
 export interface ManagementNetwork {
+  /** The ID of the VPC. */
   readonly vpcId: pulumi.Input<string>;
   /** For internal load balancers: one in each zone that has nodes. A guest's endpoint can be in these zones only. */
   readonly privateSubnets: readonly Subnet[];
   /**
    * For internet-facing load balancers: one in each zone that has nodes.
-   * @default Pulumi can create none
+   * @default - Pulumi can create none
    */
   readonly publicSubnets?: readonly Subnet[];
 }
 
+/** Where in AWS a management cluster is. */
 export interface AwsManagementOptions {
+  /** Its region, which is also that of its private links. */
   readonly region: string;
-  /** @default none, which is enough for the upstream operator, and for public load balancers that Services own */
+  /**
+   * The VPC that its nodes are in.
+   * @default - none, which is enough for the upstream operator, and for public load balancers that Services own
+   */
   readonly network?: ManagementNetwork;
   /**
    * Who creates the load balancers. `Pulumi` needs the AWS Load Balancer Controller, and pods with VPC addresses.
@@ -35,9 +41,11 @@ export interface AwsManagementOptions {
   readonly loadBalancerOwner?: 'Pulumi' | 'Service';
 }
 
+/** The arguments of `ManagementCluster`. */
 export interface ManagementClusterArgs
   extends Omit<ManagementArgsOf<PublicZone>, 'sharedIngress'>, AwsManagementOptions {}
 
+/** A management cluster, whether this program sets it up or not. */
 export interface ManagementClusterAttributes
   extends Omit<ManagementAttributesOf<PublicZone>, 'sharedIngress'>, AwsManagementOptions {}
 

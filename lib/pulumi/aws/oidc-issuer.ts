@@ -4,7 +4,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, providerArg } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
-import type { IssuerAttributes } from '../shared/guest';
+import type { IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
 import {
   DISCOVERY_PATH,
@@ -18,17 +18,19 @@ import type { Tagged } from '../shared/tags';
 import { policyDocument } from './iam';
 import { awsTagsArg, regionArg } from './schemas';
 
+/** An issuer that AWS trusts, whether this program makes it or not. */
 export interface OidcIssuerAttributes extends IssuerAttributes, InAccount {
   /** The IAM identity provider that trusts the issuer. */
   readonly identityProviderArn: pulumi.Input<string>;
 }
 
+/** The arguments of `OidcIssuer`. */
 export interface OidcIssuerArgs extends Tagged {
   /** The RSA private key, in PEM, that signs the cluster's service account tokens. It is kept secret. */
   readonly signingKey: pulumi.Input<string>;
   /**
    * The region of the bucket.
-   * @default the provider's
+   * @default - the provider's
    */
   readonly region?: string;
 }
@@ -47,6 +49,7 @@ const MAX_OBJECT_TAGS = 10;
 
 /** Lets AWS verify a cluster's service account tokens: a bucket with two public documents, and IAM's trust in it. */
 export class OidcIssuer extends pulumi.ComponentResource implements OidcIssuerAttributes {
+  /** An issuer that is hosted elsewhere, and that IAM trusts already. */
   static fromAttributes(attributes: OidcIssuerAttributes): OidcIssuerAttributes {
     checkArgs('OidcIssuer.fromAttributes', attributesSchema, attributes);
     return attributes;

@@ -20,39 +20,44 @@ import {
 
 /** The producer's side of a cluster's private link. */
 export interface PrivateLinkService {
+  /** The name of the cluster, from which its private names follow. */
   readonly clusterName: string;
   /** Such as `com.amazonaws.vpce.us-east-1.vpce-svc-0123456789abcdef0`. */
   readonly serviceName: pulumi.Input<string>;
+  /** The control plane's region. An endpoint must be in it. */
   readonly region: string;
   /** The zones of the load balancer behind it. */
   readonly zoneIds: readonly string[];
   /**
    * Names outside `hypershift.local` that must also lead to the endpoint.
-   * @default none
+   * @default - none
    */
   readonly hostnames?: readonly string[];
 }
 
+/** Settings of a private endpoint. */
 export interface EndpointOptions {
   /**
    * Where the endpoint has an address: at most one subnet in each zone, and only in zones of the load balancer.
-   * @default the network's subnets
+   * @default - the network's subnets
    */
   readonly subnets?: readonly Subnet[];
   /**
    * Ranges beyond the network's own that may use the endpoint, such as a VPN's or a peered network's.
-   * @default none
+   * @default - none
    */
   readonly additionalCidrBlocks?: readonly string[];
 }
 
+/** The arguments of `PrivateLinkEndpoint`. */
 export interface PrivateLinkEndpointArgs extends EndpointOptions, Tagged {
   /** A stack's `privateLink`. The network's account must be among those that the cluster allows. */
   readonly service: PrivateLinkService;
+  /** The network to connect. */
   readonly network: GuestNetworkAttributes;
   /**
    * The network's zone `CLUSTER.hypershift.local`.
-   * @default a new one
+   * @default - a new one
    */
   readonly localZoneId?: pulumi.Input<string>;
 }

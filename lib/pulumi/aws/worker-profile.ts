@@ -5,7 +5,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, dnsLabel, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { type ForOperator, operatorArg } from '../shared/guest';
+import { type ForOperator, operatorTypeArg } from '../shared/for-operator';
 import { cloudName } from '../shared/names';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
@@ -13,25 +13,36 @@ import type { GuestNetworkAttributes } from './guest-network';
 import { actions, policyDocument, ROLE_NAME } from './iam';
 import { awsTagsArg, networkArg, SECURITY_GROUP_NAME } from './schemas';
 
+/** What every worker starts with, whether this program makes it or not. */
 export interface WorkerProfileAttributes {
   /** The name of the instance profile. */
   readonly instanceProfile: pulumi.Input<string>;
   /** The role in that profile. */
   readonly roleArn: pulumi.Input<string>;
-  /** @default workers get only the group that the upstream operator makes */
+  /**
+   * The security group of the workers.
+   * @default - workers get only the group that the upstream operator makes
+   */
   readonly securityGroupId?: pulumi.Input<string>;
 }
 
+/** The arguments of `WorkerProfile`. */
 export interface WorkerProfileArgs extends ForOperator, Tagged {
+  /** The VPC for the security group. */
   readonly network: GuestNetworkAttributes;
   /**
    * The cluster whose controllers find the security group by tag.
-   * @default the name of this component
+   * @default - the name of this component
    */
-  readonly infraId?: string;
+  readonly infraID?: string;
 }
 
-const argsSchema = z.strictObject({ network: networkArg, infraId: dnsLabel, operator: operatorArg, tags: awsTagsArg });
+const argsSchema = z.strictObject({
+  network: networkArg,
+  infraID: dnsLabel,
+  operatorType: operatorTypeArg,
+  tags: awsTagsArg,
+});
 
 const attributesSchema = z.strictObject({
   instanceProfile: input(),
@@ -41,6 +52,7 @@ const attributesSchema = z.strictObject({
 
 /** What every worker of a cluster starts with: an instance profile, and a security group in which workers reach each other. */
 export class WorkerProfile extends pulumi.ComponentResource implements WorkerProfileAttributes {
+  /** An existing profile. Nothing is created or changed. */
   static fromAttributes(attributes: WorkerProfileAttributes): WorkerProfileAttributes {
     checkArgs('WorkerProfile.fromAttributes', attributesSchema, attributes);
     return attributes;
@@ -49,11 +61,12 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
   readonly instanceProfile: pulumi.Output<string>;
   readonly roleArn: pulumi.Output<string>;
   readonly securityGroupId: pulumi.Output<string>;
-  readonly infraId: string;
+  /** The cluster that the security group is tagged for. */
+  readonly infraID: string;
 
   constructor(name: string, args: WorkerProfileArgs, opts?: pulumi.ComponentResourceOptions) {
-    const infraId = args?.infraId ?? name;
-    checkArgs(`WorkerProfile "${name}"`, argsSchema, { ...args, infraId });
+    const infraID = args?.infraID ?? name;
+    checkArgs(`WorkerProfile "${name}"`, argsSchema, { ...args, infraID });
     super(typeToken('aws', 'WorkerProfile'), name, {}, opts);
     const { network, tags } = args;
     const { region } = network;
@@ -68,7 +81,7 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
 
     // The cloud controller opens load balancer ports in the one group of a node that has the cluster's tag, and fails
     // if it finds two. The upstream operator makes such a group itself.
-    const found = { [`kubernetes.io/cluster/${infraId}`]: 'shared', 'karpenter.sh/discovery': infraId };
+    const found = { [`kubernetes.io/cluster/${infraID}`]: 'shared', 'karpenter.sh/discovery': infraID };
     const group = new ec2.SecurityGroup(
       cloudName(name, 'worker', SECURITY_GROUP_NAME),
       {
@@ -76,7 +89,7 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
         vpcId: network.vpcId,
         description: 'Workers of a hosted cluster',
         revokeRulesOnDelete: true,
-        tags: { ...tags, ...(args.operator === 'Upstream' ? {} : found) },
+        tags: { ...tags, ...(args.operatorType === 'Upstream' ? {} : found) },
       },
       child,
     );
@@ -86,7 +99,7 @@ export class WorkerProfile extends pulumi.ComponentResource implements WorkerPro
       new vpc.SecurityGroupEgressRule(`${name}-out`, { ...rule, cidrIpv4: '0.0.0.0/0' }, child),
     ];
 
-    this.infraId = infraId;
+    this.infraID = infraID;
     this.instanceProfile = profile.name;
     this.roleArn = role.arn;
     // Whatever uses the group comes after its rules, and goes before them.

@@ -3,7 +3,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, reference } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { type ForOperator, operatorArg } from '../shared/guest';
+import { type ForOperator, operatorTypeArg } from '../shared/for-operator';
 import { cloudName } from '../shared/names';
 import { serviceAccountSubject } from '../shared/oidc';
 import { after } from '../shared/ordering';
@@ -17,27 +17,63 @@ import { type Workload, WORKLOADS } from './workloads';
 
 /** The role of each controller. The upstream operator needs all but Karpenter's. */
 export interface RoleArns {
+  /**
+   * For the cloud controller manager.
+   * @default - none
+   */
   readonly kubeCloudController?: pulumi.Input<string>;
+  /**
+   * For the Cluster API provider.
+   * @default - none
+   */
   readonly nodePoolManagement?: pulumi.Input<string>;
+  /**
+   * For the disk driver.
+   * @default - none
+   */
   readonly storage?: pulumi.Input<string>;
+  /**
+   * For OpenShift's ingress operator.
+   * @default - none
+   */
   readonly ingress?: pulumi.Input<string>;
+  /**
+   * For OpenShift's image registry.
+   * @default - none
+   */
   readonly imageRegistry?: pulumi.Input<string>;
+  /**
+   * For OpenShift's network operator.
+   * @default - none
+   */
   readonly network?: pulumi.Input<string>;
+  /**
+   * For upstream's control plane operator.
+   * @default - none
+   */
   readonly controlPlaneOperator?: pulumi.Input<string>;
+  /**
+   * For Karpenter.
+   * @default - none
+   */
   readonly karpenter?: pulumi.Input<string>;
 }
 
+/** The identities of a cluster's controllers, whether this program makes them or not. */
 export interface WorkloadIdentitiesAttributes {
+  /** The role of each controller. */
   readonly roleArns: RoleArns;
 }
 
+/** The arguments of `WorkloadIdentities`. */
 export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  /** The issuer whose tokens the identities trust. */
   readonly issuer: OidcIssuerAttributes;
   /** Its role is the only one that controllers may give to a machine. */
   readonly workers: WorkerProfileAttributes;
   /**
    * The only zones whose records controllers may change. The upstream operator needs them.
-   * @default none
+   * @default - none
    */
   readonly zones?: ClusterZonesAttributes;
   /**
@@ -52,7 +88,7 @@ const argsSchema = z.strictObject({
   workers: reference('WorkerProfile', 'roleArn'),
   zones: reference('ClusterZones', 'privateZoneId').optional(),
   karpenter: z.boolean().optional(),
-  operator: operatorArg,
+  operatorType: operatorTypeArg,
   tags: awsTagsArg,
 });
 
@@ -65,6 +101,7 @@ const attributesSchema = z.strictObject({
  * nothing uses are not made, since the guest's administrator can assume any of them.
  */
 export class WorkloadIdentities extends pulumi.ComponentResource implements WorkloadIdentitiesAttributes {
+  /** Existing roles. Nothing is created or granted. */
   static fromAttributes(attributes: WorkloadIdentitiesAttributes): WorkloadIdentitiesAttributes {
     checkArgs('WorkloadIdentities.fromAttributes', attributesSchema, attributes);
     return attributes;
@@ -74,11 +111,11 @@ export class WorkloadIdentities extends pulumi.ComponentResource implements Work
 
   constructor(name: string, args: WorkloadIdentitiesArgs, opts?: pulumi.ComponentResourceOptions) {
     checkArgs(`WorkloadIdentities "${name}"`, argsSchema, args, (problems) => {
-      if (args.operator === 'Upstream' && !args.zones)
+      if (args.operatorType === 'Upstream' && !args.zones)
         problems.add('zones', 'is required: the upstream operator writes DNS records');
     });
     super(typeToken('aws', 'WorkloadIdentities'), name, {}, opts);
-    const needed = { BothOperators: true, Upstream: args.operator === 'Upstream', Karpenter: args.karpenter };
+    const needed = { BothOperators: true, Upstream: args.operatorType === 'Upstream', Karpenter: args.karpenter };
     this.roleArns = Object.fromEntries(
       Object.entries(WORKLOADS)
         .filter(([, { usedBy }]) => needed[usedBy])

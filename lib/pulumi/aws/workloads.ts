@@ -95,7 +95,7 @@ const storage = (): Grant[] => [
 
 const ingress = (scope: Scope): Grant[] => [
   anywhere(['elasticloadbalancing:DescribeLoadBalancers', 'tag:GetResources', 'route53:ListHostedZones']),
-  ...onZones(scope, 'ChangeResourceRecordSets', scope.zones?.publicZoneId, scope.zones?.privateZoneId),
+  ...onZones(scope, 'ChangeResourceRecordSets', scope.zones?.publicZone?.id, scope.zones?.privateZoneId),
 ];
 
 const imageRegistry = ({ partition }: Scope): Grant[] => [

@@ -18,22 +18,29 @@ import { type PublicZone, publicZoneArg } from './public-zone';
 import { checkSwift, swiftArg, type SwiftOptions } from './swift';
 import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
 
+/** What a managed cluster needs. */
 export interface ManagedOptions {
+  /** How router pods join the guest network. */
   readonly swift: SwiftOptions;
-  /** @default none; the upstream operator needs it */
+  /**
+   * The tenant of the identities.
+   * @default - none; the upstream operator needs it
+   */
   readonly tenantId?: pulumi.Input<string>;
   /**
    * Identities whose credentials are in Key Vault, in upstream's format.
-   * @default none; the upstream operator needs them
+   * @default - none; the upstream operator needs them
    */
   readonly managedIdentities?: Readonly<Record<string, unknown>>;
 }
 
+/** The arguments of `HostedClusterStack`. */
 export interface HostedClusterStackArgs extends ClusterArgsOf<
   PublicZone,
   NonNullable<AzureClusterProps['publishing']>,
   AzureMachines
 > {
+  /** Where the control plane runs. It decides the operator. */
   readonly management: ManagementClusterAttributes;
   /** Where the workers run. */
   readonly network: GuestNetworkAttributes;
@@ -44,16 +51,22 @@ export interface HostedClusterStackArgs extends ClusterArgsOf<
   readonly endpointAccess?: EndpointAccess;
   /**
    * Makes it a managed cluster: users come through the shared ingress, and workers through Swift.
-   * @default it is self-managed
+   * @default - it is self-managed
    */
   readonly managed?: ManagedOptions;
-  /** @default none; the upstream operator needs them */
+  /**
+   * The guest's own DNS zones.
+   * @default - none; the upstream operator needs them
+   */
   readonly zones?: ClusterZonesAttributes;
-  /** @default no controller can call Azure, so pools get no machines */
+  /**
+   * What the cluster's controllers sign in to the cloud as.
+   * @default - no controller can call Azure, so pools get no machines
+   */
   readonly identities?: WorkloadIdentitiesAttributes;
   /**
    * Further subscriptions that may connect an endpoint to this cluster.
-   * @default only the network's may
+   * @default - only the network's may
    */
   readonly additionalAllowedSubscriptions?: readonly pulumi.Input<string>[];
   /**

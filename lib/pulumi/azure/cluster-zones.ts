@@ -8,15 +8,18 @@ import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import { LinkedZone } from './private-zone';
 import { type PublicZone, publicZoneArg } from './public-zone';
 
+/** The arguments of `ClusterZones`. */
 export type ClusterZonesArgs = ClusterZonesArgsOf<GuestNetworkAttributes, PublicZone>;
 
+/** A guest's own DNS zones, whether this program makes them or not. */
 export interface ClusterZonesAttributes {
+  /** The guest's own names end in `CLUSTER.BASE-DOMAIN`. */
   readonly baseDomain: string;
   /** The resource ID of the private zone `CLUSTER.BASE-DOMAIN`. */
   readonly privateZoneId: pulumi.Input<string>;
   /**
    * The public zone that holds the base domain.
-   * @default the guest has no public records
+   * @default - the guest has no public records
    */
   readonly publicZone?: PublicZone;
 }

@@ -13,7 +13,9 @@ import { azureName, azureTags, guid, locationArg, networkIdArg, resourceGroupArg
 import { publicAddress } from './public-address';
 import { givenOrNewGroup } from './resource-group';
 
+/** The arguments of `GuestNetwork`. */
 export interface GuestNetworkArgs extends Tagged {
+  /** The region of the network, such as `eastus2`. */
   readonly location: pulumi.Input<string>;
   /**
    * The network's range, /24 or larger. Workers get the first half.
@@ -22,29 +24,34 @@ export interface GuestNetworkArgs extends Tagged {
   readonly cidr?: string;
   /**
    * An existing group for the network and its workers.
-   * @default a new group
+   * @default - a new group
    */
   readonly resourceGroupName?: pulumi.Input<string>;
   /**
    * For managed Azure: adds a /29 subnet for one cluster's router pods, delegated to this service, such as
    * `Microsoft.RedHatOpenShift/hcpOpenShiftClusters`.
-   * @default no such subnet
+   * @default - no such subnet
    */
   readonly swiftDelegation?: string;
 }
 
 /** The delegated subnet in which Swift gives router pods their addresses. */
 export interface SwiftSubnet {
+  /** The resource ID of the subnet. */
   readonly id: pulumi.Input<string>;
+  /** Its range. In a /29 the routers' addresses are known beforehand. */
   readonly cidr: string;
   /** The `resourceGuid` of the virtual network. */
   readonly vnetGuid: pulumi.Input<string>;
 }
 
+/** A network for workers, whether this program makes it or not. */
 export interface GuestNetworkAttributes extends InAccount {
+  /** The region of the network. */
   readonly location: pulumi.Input<string>;
   /** The group for workers, private endpoints and private zones. The network itself may be in another. */
   readonly resourceGroupName: pulumi.Input<string>;
+  /** The resource ID of the virtual network. */
   readonly vnetId: pulumi.Input<string>;
   /** The subnet for workers and private endpoints. */
   readonly subnetId: pulumi.Input<string>;
@@ -52,7 +59,10 @@ export interface GuestNetworkAttributes extends InAccount {
   readonly securityGroupId: pulumi.Input<string>;
   /** The range that holds the workers. */
   readonly cidr: string;
-  /** @default none */
+  /**
+   * For managed Azure: the subnet of the router pods.
+   * @default - none
+   */
   readonly swiftSubnet?: SwiftSubnet;
 }
 

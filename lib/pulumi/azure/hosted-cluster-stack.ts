@@ -45,9 +45,7 @@ export class HostedClusterStack extends ClusterBase {
     if (routers)
       resources.push(...localRecords(name, plan.name, routers, { network, tags, parent: this, dependsOn: edge }));
     if (plan.operator === 'Upstream' && args.egressLoadBalancer !== 'Existing') {
-      resources.push(
-        createEgress(name, { infraId: this.chart.declaration.spec.infraID ?? plan.name, network, tags }, this),
-      );
+      resources.push(createEgress(name, { infraId: this.chart.spec.infraID ?? plan.name, network, tags }, this));
     }
 
     const zone = args.publicZone ?? management.publicZone;

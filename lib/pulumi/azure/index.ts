@@ -1,4 +1,4 @@
-export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/guest';
+export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/issuer';
 export { ClusterZones, type ClusterZonesArgs, type ClusterZonesAttributes } from './cluster-zones';
 export { OidcIssuer, type OidcIssuerArgs } from './oidc-issuer';
 export { GuestNetwork, type GuestNetworkArgs, type GuestNetworkAttributes, type SwiftSubnet } from './guest-network';
@@ -20,3 +20,5 @@ export {
   type NewNatSubnet,
 } from './management-cluster';
 export type { SwiftOptions } from './swift';
+export type { GitOpsOptions } from '../shared/cluster-args';
+export type { ClusterEndpoints, ServiceUrls } from '../shared/cluster-base';

@@ -14,12 +14,14 @@ import { azureName, azureTags, locationArg, networkIdArg, parseId, resourceGroup
 import { ipOf, publicAddress } from './public-address';
 import { type PublicZone, publicZoneArg } from './public-zone';
 
+/** Where in Azure a management cluster is. */
 export interface AzureManagementOptions {
+  /** Its region, such as `eastus2`. */
   readonly location: pulumi.Input<string>;
   /**
    * The group in which the cluster's cloud provider keeps its load balancers: on AKS, the node resource group. Public
    * addresses and Private Link services go there too.
-   * @default none, which is enough for the upstream operator, and for Public clusters on the management ingress
+   * @default - none, which is enough for the upstream operator, and for Public clusters on the management ingress
    */
   readonly resourceGroupName?: pulumi.Input<string>;
   /**
@@ -37,18 +39,27 @@ export interface ExistingNatSubnet {
 
 /** Where to create such a subnet. */
 export interface NewNatSubnet {
+  /** The resource ID of the management cluster's virtual network. */
   readonly vnetId: pulumi.Input<string>;
   /** A free range of that network. Each private cluster takes one address. */
   readonly natSubnetCidr: string;
 }
 
+/** The arguments of `ManagementCluster`. */
 export interface ManagementClusterArgs extends ManagementArgsOf<PublicZone>, AzureManagementOptions {
-  /** @default none, so no cluster can use Private Link */
+  /**
+   * The subnet from which its Private Link services take their addresses, or where to create it.
+   * @default - none, so no cluster can use Private Link
+   */
   readonly network?: NewNatSubnet | ExistingNatSubnet;
 }
 
+/** A management cluster, whether this program sets it up or not. */
 export interface ManagementClusterAttributes extends ManagementAttributesOf<PublicZone>, AzureManagementOptions {
-  /** @default none, so no cluster can use Private Link */
+  /**
+   * The subnet from which its Private Link services take their addresses.
+   * @default - none, so no cluster can use Private Link
+   */
   readonly network?: ExistingNatSubnet;
 }
 

@@ -5,8 +5,7 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import type { IssuerAttributes } from '../shared/guest';
-import { existingIssuer } from '../shared/issuer';
+import { existingIssuer, type IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
 import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
 import { after } from '../shared/ordering';
@@ -14,13 +13,15 @@ import type { Tagged } from '../shared/tags';
 import { azureTags, locationArg, resourceGroupArg } from './conventions';
 import { givenOrNewGroup } from './resource-group';
 
+/** The arguments of `OidcIssuer`. */
 export interface OidcIssuerArgs extends Tagged {
   /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
   readonly signingKey: pulumi.Input<string>;
+  /** The region of the storage account. */
   readonly location: pulumi.Input<string>;
   /**
    * An existing group for the storage account. Whoever can write to it can act as any of the cluster's identities.
-   * @default a new group
+   * @default - a new group
    */
   readonly resourceGroupName?: pulumi.Input<string>;
 }

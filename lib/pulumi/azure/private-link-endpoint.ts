@@ -12,19 +12,22 @@ import { LinkedZone, localRecords } from './private-zone';
 
 /** The producer's side of a cluster's private link. */
 export interface PrivateLinkService {
+  /** The name of the cluster, from which its private names follow. */
   readonly clusterName: string;
   /** Ends in `.azure.privatelinkservice`. Unlike a resource ID, it works from another tenant. */
   readonly alias: pulumi.Input<string>;
   /**
    * Names outside `hypershift.local` that must also lead to the endpoint.
-   * @default none
+   * @default - none
    */
   readonly hostnames?: readonly string[];
 }
 
+/** The arguments of `PrivateLinkEndpoint`. */
 export interface PrivateLinkEndpointArgs extends Tagged {
   /** A stack's `privateLink`. The network's subscription must be among those that the cluster allows. */
   readonly service: PrivateLinkService;
+  /** The network to connect. */
   readonly network: GuestNetworkAttributes;
 }
 

@@ -9,6 +9,7 @@ import { networkIdArg, parseId } from './conventions';
 
 /** A public Azure DNS zone that exists and is delegated. */
 export interface PublicZone extends InAccount {
+  /** Its domain, with no final dot. */
   readonly domain: string;
   /** The resource ID. */
   readonly id: pulumi.Input<string>;

@@ -13,15 +13,24 @@ import type { GuestNetworkAttributes } from './guest-network';
 
 /** How router pods join the guest network. Give one of `podNetwork`, `subnetGuid` and `podNetworkInstance`. */
 export interface SwiftOptions {
-  /** An existing PodNetwork, on the network's `swiftSubnet` if it has one. The instance is created. */
+  /**
+   * An existing PodNetwork, on the network's `swiftSubnet` if it has one. The instance is created.
+   * @default - one of the other two is given
+   */
   readonly podNetwork?: string;
-  /** From the service association link on the network's `swiftSubnet`. The PodNetwork and the instance are created. */
+  /**
+   * From the service association link on the network's `swiftSubnet`. The PodNetwork and the instance are created.
+   * @default - one of the other two is given
+   */
   readonly subnetGuid?: pulumi.Input<string>;
-  /** An instance that someone else creates in the control plane namespace. */
+  /**
+   * An instance that someone else creates in the control plane namespace.
+   * @default - the instance is created
+   */
   readonly podNetworkInstance?: string;
   /**
    * With `podNetworkInstance`: the addresses at which the router answers on port 443.
-   * @default with the upstream operator, no private zone is created
+   * @default - with the upstream operator, no private zone is created
    */
   readonly addresses?: readonly pulumi.Input<string>[];
 }

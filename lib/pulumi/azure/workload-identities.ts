@@ -5,8 +5,8 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, reference } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { type ForOperator, type IssuerAttributes, operatorArg } from '../shared/guest';
-import { issuerArg } from '../shared/issuer';
+import { type ForOperator, operatorTypeArg } from '../shared/for-operator';
+import { issuerArg, type IssuerAttributes } from '../shared/issuer';
 import { serviceAccountSubject, TOKEN_AUDIENCE } from '../shared/oidc';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
@@ -18,34 +18,71 @@ import { type Controller, CONTROLLERS, type Scope } from './roles';
 
 /** The client ID of each controller's managed identity. The upstream operator needs them all. */
 export interface ClientIds {
+  /**
+   * For the cloud controller manager.
+   * @default - none
+   */
   readonly cloudProvider?: pulumi.Input<string>;
+  /**
+   * For the disk driver.
+   * @default - none
+   */
   readonly disk?: pulumi.Input<string>;
+  /**
+   * For the Cluster API provider.
+   * @default - none
+   */
   readonly nodePoolManagement?: pulumi.Input<string>;
+  /**
+   * For upstream's control plane operator.
+   * @default - none
+   */
   readonly controlPlaneOperator?: pulumi.Input<string>;
+  /**
+   * For OpenShift's file driver.
+   * @default - none
+   */
   readonly file?: pulumi.Input<string>;
+  /**
+   * For OpenShift's image registry.
+   * @default - none
+   */
   readonly imageRegistry?: pulumi.Input<string>;
+  /**
+   * For OpenShift's ingress operator.
+   * @default - none
+   */
   readonly ingress?: pulumi.Input<string>;
+  /**
+   * For OpenShift's network operator.
+   * @default - none
+   */
   readonly network?: pulumi.Input<string>;
 }
 
+/** The identities of a cluster's controllers, whether this program makes them or not. */
 export interface WorkloadIdentitiesAttributes {
+  /** The tenant of the identities. */
   readonly tenantId: pulumi.Input<string>;
+  /** The identity of each controller. */
   readonly clientIds: ClientIds;
 }
 
+/** The arguments of `WorkloadIdentities`. */
 export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  /** The issuer whose tokens the identities trust. */
   readonly issuer: IssuerAttributes;
   /** Roles are granted only on its resource group, virtual network and security group. */
   readonly network: GuestNetworkAttributes;
   /**
    * The upstream ingress operator may change the public zone of these.
-   * @default it may change no public zone
+   * @default - it may change no public zone
    */
   readonly zones?: ClusterZonesAttributes;
   /**
    * An existing group for the identities. Do not use the network's: a controller that can write to this group can
    * act as any of the others.
-   * @default a new group
+   * @default - a new group
    */
   readonly resourceGroupName?: pulumi.Input<string>;
 }
@@ -57,7 +94,7 @@ const argsSchema = z.strictObject({
   network: guestNetworkArg,
   zones: clusterZonesArg.optional(),
   resourceGroupName: resourceGroupArg.optional(),
-  operator: operatorArg,
+  operatorType: operatorTypeArg,
   tags: azureTags,
 });
 
@@ -86,7 +123,7 @@ export class WorkloadIdentities extends pulumi.ComponentResource implements Work
     const resourceGroupName = givenOrNewGroup(name, 'identities', { ...args, location }, child);
 
     const made = Object.entries(CONTROLLERS)
-      .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operator === 'Upstream')
+      .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operatorType === 'Upstream')
       .map(([field, controller]) => {
         const owner = azureName(name, controller.purpose);
         const identity = new UserAssignedIdentity(owner, { resourceGroupName, location, tags }, child);

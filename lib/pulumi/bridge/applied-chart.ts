@@ -9,6 +9,7 @@ import { chartObjects } from './chart-objects';
 import type { KubernetesObject } from './kubernetes-object';
 import { Rollout } from './rollout';
 
+/** The arguments of `AppliedChart`. */
 export interface AppliedChartArgs {
   /** Any cdk8s chart, complete: what is added to it later is not applied. Outputs go into it through `token()`. */
   readonly chart: Chart;

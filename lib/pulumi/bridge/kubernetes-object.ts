@@ -21,6 +21,7 @@ function asStored(definition: Manifest): unknown {
  * provider refuses, and leaves a Secret's data unmarked.
  */
 export class KubernetesObject extends pulumi.CustomResource {
+  /** The name, namespace and UID of the live object. */
   declare readonly metadata: pulumi.Output<{ name: string; namespace?: string; uid: string }>;
   /** The live status, as it was when Pulumi stopped waiting for the object. */
   declare readonly status: pulumi.Output<unknown>;

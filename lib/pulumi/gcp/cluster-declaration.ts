@@ -17,7 +17,9 @@ import { type PublicZone, publicZoneArg } from './records';
 import { claimNatSubnet, defaultNatSubnet, type NatSubnet } from './service-attachment';
 import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
 
+/** The arguments of `HostedClusterStack`. */
 export interface HostedClusterStackArgs extends ClusterArgsOf<PublicZone, PublishingOptions, GcpMachines> {
+  /** Where the control plane runs. It decides the operator. */
   readonly management: ManagementClusterAttributes;
   /** Where the workers run. It must be in the management cluster's region. */
   readonly network: GuestNetworkAttributes;
@@ -26,18 +28,30 @@ export interface HostedClusterStackArgs extends ClusterArgsOf<PublicZone, Publis
    * @default 'Private'
    */
   readonly endpointAccess?: 'PublicAndPrivate' | 'Private';
-  /** @default none; the upstream operator needs a base domain */
+  /**
+   * The guest's own DNS zones.
+   * @default - none; the upstream operator needs a base domain
+   */
   readonly zones?: ClusterZonesAttributes;
-  /** @default no controller can call Google Cloud, so pools get no machines */
+  /**
+   * What the cluster's controllers sign in to the cloud as.
+   * @default - no controller can call Google Cloud, so pools get no machines
+   */
   readonly identities?: WorkloadIdentitiesAttributes;
   /**
    * The IDs of further projects that may connect an endpoint to this cluster.
-   * @default only the network's may
+   * @default - only the network's may
    */
   readonly additionalAllowedProjects?: readonly pulumi.Input<string>[];
-  /** @default a new /28 in the management network's `natCidr` */
+  /**
+   * The NAT subnet of the cluster's service attachment.
+   * @default - a new /28 in the management network's `natCidr`
+   */
   readonly natSubnet?: NatSubnet;
-  /** @default it serves its own region */
+  /**
+   * Settings of the endpoint in the workers' network.
+   * @default - it serves its own region
+   */
   readonly privateEndpoint?: EndpointOptions;
 }
 
@@ -114,7 +128,7 @@ export function gcpCluster(args: HostedClusterStackArgs): CloudCluster {
       dns: args.zones && {
         baseDomain: args.zones.baseDomain,
         privateZoneID: args.zones.privateZoneName,
-        publicZoneID: args.zones.publicZoneName,
+        publicZoneID: args.zones.publicZone?.name,
       },
     }),
     machines() {

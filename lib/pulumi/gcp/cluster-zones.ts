@@ -8,20 +8,23 @@ import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import { privateZone } from './private-zone';
 import { type PublicZone, publicZoneArg } from './records';
 
+/** The arguments of `ClusterZones`. */
 export type ClusterZonesArgs = ClusterZonesArgsOf<GuestNetworkAttributes, PublicZone>;
 
+/** A guest's own DNS zones, whether this program makes them or not. */
 export interface ClusterZonesAttributes {
+  /** The guest's own names end in `CLUSTER.BASE-DOMAIN`. */
   readonly baseDomain: string;
   /**
    * The name of the private zone `CLUSTER.BASE-DOMAIN`.
-   * @default none; the upstream operator makes its own
+   * @default - none; the upstream operator makes its own
    */
   readonly privateZoneName?: pulumi.Input<string>;
   /**
-   * The name of the public zone that holds the base domain.
-   * @default the guest has no public records
+   * The public zone that holds the base domain.
+   * @default - the guest has no public records
    */
-  readonly publicZoneName?: pulumi.Input<string>;
+  readonly publicZone?: PublicZone;
 }
 
 export const clusterZonesArg = reference('ClusterZones', 'baseDomain');
@@ -29,7 +32,7 @@ export const clusterZonesArg = reference('ClusterZones', 'baseDomain');
 const attributesSchema = z.strictObject({
   baseDomain: domainName,
   privateZoneName: nameArg.optional(),
-  publicZoneName: nameArg.optional(),
+  publicZone: publicZoneArg.optional(),
 });
 
 /** The private zone for a guest's own names. */
@@ -42,7 +45,7 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
 
   readonly baseDomain: string;
   readonly privateZoneName: pulumi.Output<string>;
-  readonly publicZoneName?: pulumi.Input<string>;
+  readonly publicZone?: PublicZone;
 
   constructor(name: string, args: ClusterZonesArgs, opts?: pulumi.ComponentResourceOptions) {
     const cluster = checkZonesArgs(name, args, {
@@ -52,7 +55,7 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
     });
     super(typeToken('gcp', 'ClusterZones'), name, {}, opts);
     this.baseDomain = args.baseDomain;
-    this.publicZoneName = args.publicZone?.name;
+    this.publicZone = args.publicZone;
     const domain = `${cluster}.${args.baseDomain}`;
     this.privateZoneName = privateZone(gcpName(name, 'private'), domain, { ...args, parent: this }).name;
     this.registerOutputs({ privateZoneName: this.privateZoneName });

@@ -13,8 +13,12 @@ import { gcpLabels, gcpName, nameArg, projectArg, regionArg } from './convention
 
 /** Nothing in a network takes labels on GCP, so `tags` are only checked. */
 export interface GuestNetworkArgs extends Tagged {
+  /** The region of the subnet. It must be the management cluster's. */
   readonly region: string;
-  /** @default the provider's */
+  /**
+   * The project to make it in.
+   * @default - the provider's
+   */
   readonly project?: pulumi.Input<string>;
   /**
    * The range of the workers' subnet, /28 or larger.
@@ -25,12 +29,17 @@ export interface GuestNetworkArgs extends Tagged {
 
 /** A subnet, and the VPC network that it belongs to. */
 export interface SubnetLocation {
+  /** The project of the network. */
   readonly project: pulumi.Input<string>;
+  /** The region of the subnet. */
   readonly region: string;
+  /** The name of the VPC network. */
   readonly networkName: pulumi.Input<string>;
+  /** The name of the subnet. */
   readonly subnetName: pulumi.Input<string>;
 }
 
+/** A network for workers, whether this program makes it or not. */
 export interface GuestNetworkAttributes extends SubnetLocation, InAccount {
   /** The range of the subnet, which holds workers and private endpoints. */
   readonly cidr: string;

@@ -1,4 +1,4 @@
-export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/guest';
+export type { IssuerAttributes as OidcIssuerAttributes } from '../shared/issuer';
 export { ClusterZones, type ClusterZonesArgs, type ClusterZonesAttributes } from './cluster-zones';
 export { OidcIssuer, type OidcIssuerArgs } from './oidc-issuer';
 export { GuestNetwork, type GuestNetworkArgs, type GuestNetworkAttributes, type SubnetLocation } from './guest-network';
@@ -24,3 +24,5 @@ export {
   type ManagementNetwork,
 } from './management-cluster';
 export type { NatSubnet } from './service-attachment';
+export type { GitOpsOptions } from '../shared/cluster-args';
+export type { ClusterEndpoints, ServiceUrls } from '../shared/cluster-base';

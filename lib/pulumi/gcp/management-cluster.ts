@@ -13,12 +13,13 @@ import { type PublicZone, publicZoneArg } from './records';
 
 /** The VPC network that the management cluster's nodes are in. */
 export interface ManagementNetwork {
+  /** The name of the VPC network. */
   readonly networkName: pulumi.Input<string>;
   /** The nodes' subnet, from which internal load balancers take their addresses. */
   readonly subnetName: pulumi.Input<string>;
   /**
    * The host project of a Shared VPC.
-   * @default the management cluster's project
+   * @default - the management cluster's project
    */
   readonly project?: pulumi.Input<string>;
   /**
@@ -28,16 +29,24 @@ export interface ManagementNetwork {
   readonly natCidr?: string;
 }
 
+/** Where in Google Cloud a management cluster is. */
 export interface GcpManagementOptions {
+  /** Its project. */
   readonly project: pulumi.Input<string>;
+  /** Its region, which is also that of its private links. */
   readonly region: string;
-  /** @default none, which is enough only for the upstream operator */
+  /**
+   * The VPC network that its nodes are in.
+   * @default - none, which is enough only for the upstream operator
+   */
   readonly network?: ManagementNetwork;
 }
 
+/** The arguments of `ManagementCluster`. */
 export interface ManagementClusterArgs
   extends Omit<ManagementArgsOf<PublicZone>, 'sharedIngress'>, GcpManagementOptions {}
 
+/** A management cluster, whether this program sets it up or not. */
 export interface ManagementClusterAttributes
   extends Omit<ManagementAttributesOf<PublicZone>, 'sharedIngress'>, GcpManagementOptions {}
 

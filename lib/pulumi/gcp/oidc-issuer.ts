@@ -5,20 +5,23 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import type { IssuerAttributes } from '../shared/guest';
-import { existingIssuer } from '../shared/issuer';
+import { existingIssuer, type IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
 import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import { gcpLabels, projectArg, regionArg } from './conventions';
 
+/** The arguments of `OidcIssuer`. */
 export interface OidcIssuerArgs extends Tagged {
   /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
   readonly signingKey: pulumi.Input<string>;
   /** The region of the bucket. */
   readonly region: string;
-  /** @default the provider's */
+  /**
+   * The project of the bucket.
+   * @default - the provider's
+   */
   readonly project?: pulumi.Input<string>;
 }
 

@@ -13,17 +13,20 @@ import { addressRecord } from './records';
 
 /** The producer's side of a cluster's private link. */
 export interface PrivateLinkService {
+  /** The name of the cluster, from which its private names follow. */
   readonly clusterName: string;
   /** `projects/PROJECT/regions/REGION/serviceAttachments/NAME` */
   readonly serviceAttachment: pulumi.Input<string>;
+  /** The control plane's region. An endpoint must be in it. */
   readonly region: string;
   /**
    * Names outside `hypershift.local` that must also lead to the endpoint.
-   * @default none
+   * @default - none
    */
   readonly hostnames?: readonly string[];
 }
 
+/** Settings of a private endpoint. */
 export interface EndpointOptions {
   /**
    * Whether the network's other regions, and VPNs that end there, may use the endpoint.
@@ -32,9 +35,11 @@ export interface EndpointOptions {
   readonly globalAccess?: boolean;
 }
 
+/** The arguments of `PrivateLinkEndpoint`. */
 export interface PrivateLinkEndpointArgs extends EndpointOptions, Tagged {
   /** A stack's `privateLink`. The network's project must be among those that the cluster allows. */
   readonly service: PrivateLinkService;
+  /** The network to connect. */
   readonly network: GuestNetworkAttributes;
 }
 

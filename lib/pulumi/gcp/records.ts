@@ -8,10 +8,14 @@ import { nameArg, projectArg } from './conventions';
 
 /** A public Cloud DNS zone that exists and is delegated. */
 export interface PublicZone extends InAccount {
+  /** Its domain, with no final dot. */
   readonly domain: string;
   /** The name of the managed zone. */
   readonly name: pulumi.Input<string>;
-  /** @default the provider's */
+  /**
+   * The project of the zone.
+   * @default - the provider's
+   */
   readonly project?: pulumi.Input<string>;
 }
 

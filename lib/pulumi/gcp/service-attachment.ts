@@ -11,10 +11,16 @@ import type { ManagementClusterAttributes } from './management-cluster';
 
 /** The subnet from which connections through one cluster's attachment seem to come. No two attachments can share one. */
 export type NatSubnet =
-  /** A free range of the management network, /29 or larger. */
-  | { readonly cidr: string; readonly name?: undefined }
-  /** An existing subnet whose purpose is PRIVATE_SERVICE_CONNECT. */
-  | { readonly name: pulumi.Input<string>; readonly cidr?: undefined };
+  | {
+      /** A free range of the management network, /29 or larger. */
+      readonly cidr: string;
+      readonly name?: undefined;
+    }
+  | {
+      /** An existing subnet whose purpose is PRIVATE_SERVICE_CONNECT. */
+      readonly name: pulumi.Input<string>;
+      readonly cidr?: undefined;
+    };
 
 /** Set aside for benchmarking, so that it is seldom in use; a VPC network accepts it. */
 const DEFAULT_NAT_CIDR = '198.18.0.0/15';

@@ -7,8 +7,8 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, reference } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { type ForOperator, type IssuerAttributes, operatorArg } from '../shared/guest';
-import { issuerArg } from '../shared/issuer';
+import { type ForOperator, operatorTypeArg } from '../shared/for-operator';
+import { issuerArg, type IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
 import { jwksDocument, serviceAccountSubject, TOKEN_AUDIENCE } from '../shared/oidc';
 import { after } from '../shared/ordering';
@@ -19,28 +19,58 @@ import { type Controller, CONTROLLERS } from './roles';
 
 /** The service account of each controller. The upstream operator needs them all. */
 export interface ServiceAccountEmails {
+  /**
+   * For the cloud controller manager.
+   * @default - none
+   */
   readonly cloudController?: pulumi.Input<string>;
+  /**
+   * For the Cluster API provider.
+   * @default - none
+   */
   readonly nodePool?: pulumi.Input<string>;
+  /**
+   * For the disk driver.
+   * @default - none
+   */
   readonly storage?: pulumi.Input<string>;
+  /**
+   * For upstream's control plane operator.
+   * @default - none
+   */
   readonly controlPlane?: pulumi.Input<string>;
+  /**
+   * For OpenShift's image registry.
+   * @default - none
+   */
   readonly imageRegistry?: pulumi.Input<string>;
+  /**
+   * For OpenShift's network operator.
+   * @default - none
+   */
   readonly network?: pulumi.Input<string>;
 }
 
+/** The identities of a cluster's controllers, whether this program makes them or not. */
 export interface WorkloadIdentitiesAttributes {
+  /** The number of the project that holds the pool. */
   readonly projectNumber: pulumi.Input<string>;
+  /** The ID of the workload identity pool. */
   readonly poolId: pulumi.Input<string>;
+  /** The ID of the pool's OIDC provider. */
   readonly providerId: pulumi.Input<string>;
+  /** The service account of each controller. */
   readonly emails: ServiceAccountEmails;
   /**
    * The service account of the machines.
-   * @default the project's Compute Engine account
+   * @default - the project's Compute Engine account
    */
   readonly workerEmail?: pulumi.Input<string>;
 }
 
 /** No identity takes labels on GCP, so `tags` are only checked. */
 export interface WorkloadIdentitiesArgs extends ForOperator, Tagged {
+  /** The issuer whose tokens the identities trust. */
   readonly issuer: IssuerAttributes;
   /** The accounts are made in its project, and have roles only there. */
   readonly network: GuestNetworkAttributes;
@@ -51,7 +81,7 @@ export const workloadIdentitiesArg = reference('WorkloadIdentities', 'poolId', '
 const argsSchema = z.strictObject({
   issuer: issuerArg,
   network: guestNetworkArg,
-  operator: operatorArg,
+  operatorType: operatorTypeArg,
   tags: gcpLabels,
 });
 
@@ -112,7 +142,7 @@ export class WorkloadIdentities extends pulumi.ComponentResource implements Work
 
     this.emails = Object.fromEntries(
       Object.entries(CONTROLLERS)
-        .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operator === 'Upstream')
+        .filter(([, { upstreamOnly }]) => !upstreamOnly || args.operatorType === 'Upstream')
         .map(([field, controller]) => [field, controllerAccount(name, controller, { project, pool, workers }, child)]),
     );
     this.projectNumber = pool.name.apply((path) => path.replace(/^projects\/|\/.*$/g, ''));

@@ -1,48 +1,68 @@
 import type * as pulumi from '@pulumi/pulumi';
 import type { z } from 'zod';
-import type { LocalReference } from '../../api/types.generated';
+import type { Dns, LocalReference, Publishing, PublishingAddresses } from '../../api/types.generated';
 import type { ClusterOptions, NodePoolOptions } from '../../constructs/cluster-props';
 import type { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
 import type { EntryPointId, PublishingPlan } from '../../publishing/plan-types';
 import type { ArgumentProblems } from './arguments';
 import type { CloudModule } from './components';
-import type { IssuerAttributes } from './guest';
+import type { InputsAt, WithInputs } from './inputs';
+import type { IssuerAttributes } from './issuer';
 import type { ManagementReference } from './management-base';
 import type { Tagged } from './tags';
 
-/** `T`, in which any free-form string may be an Output. */
-export type WithInputs<T> = string extends T
-  ? pulumi.Input<string> | Extract<T, undefined>
-  : T extends object
-    ? { readonly [Key in keyof T]: WithInputs<T[Key]> }
-    : T;
-
+/** Settings of a stack whose Kubernetes objects a GitOps tool applies. */
 export interface GitOpsOptions {
   /**
    * For the second pass: the address or hostname that each LoadBalancer Service was given, by the Service's name.
-   * @default Pulumi leaves out what needs them, and names them in `pendingServices`
+   * @default - Pulumi leaves out what needs them, and names them in `pendingServices`
    */
   readonly serviceAddresses?: Readonly<Record<string, pulumi.Input<string>>>;
 }
 
 /** The arguments of `HostedClusterStack` on every cloud: the cdk8s construct's props, and these. */
-export interface ClusterArgsOf<PublicZone, Publishing, Machines>
-  extends Omit<ClusterOptions, 'management' | 'pullSecret'>, Tagged {
+export interface ClusterArgsOf<PublicZone, Publishing extends { readonly addresses?: PublishingAddresses }, Machines>
+  extends Omit<ClusterOptions, 'management' | 'pullSecret' | 'dns' | 'issuerURL' | 'infraID'>, Tagged {
+  /** Where the control plane runs. It decides the operator. */
   readonly management: ManagementReference<PublicZone>;
-  /** @default the cloud's default strategies, with no hostnames */
-  readonly publishing?: Publishing;
-  /** @default none */
+  /**
+   * How its services are published.
+   * @default - the cloud's default strategies, with no hostnames
+   */
+  readonly publishing?: InputsAt<Publishing, 'addresses'>;
+  /**
+   * The guest's own DNS names.
+   * @default - those of `zones`
+   */
+  readonly dns?: InputsAt<Dns, 'publicZoneID' | 'privateZoneID'>;
+  /**
+   * The issuer of service account tokens.
+   * @default - the URL of `issuer`
+   */
+  readonly issuerURL?: pulumi.Input<string>;
+  /**
+   * Marks the cloud resources of this cluster. It must be unique in the cloud account.
+   * @default - the cluster's name; none with `adopt`
+   */
+  readonly infraID?: string;
+  /**
+   * Its pools of workers, each by a key that ends its name.
+   * @default - none
+   */
   readonly nodePools?: Readonly<Record<string, NodePoolOptions & WithInputs<Machines>>>;
   /**
    * Where Pulumi writes the records of the cluster's hostnames.
-   * @default the management cluster's
+   * @default - the management cluster's
    */
   readonly publicZone?: PublicZone;
-  /** @default tokens are valid inside the cluster only, so no controller can call the cloud */
+  /**
+   * What lets the cloud verify the cluster's service account tokens.
+   * @default - tokens are valid inside the cluster only, so no controller can call the cloud
+   */
   readonly issuer?: IssuerAttributes;
   /**
    * The content of a Docker configuration file, which is kept secret; or the name of a Secret that exists.
-   * @default none; with the upstream operator, the Secret `pull-secret`
+   * @default - none; with the upstream operator, the Secret `pull-secret`
    */
   readonly pullSecret?: pulumi.Input<string> | LocalReference;
   /**
@@ -52,17 +72,17 @@ export interface ClusterArgsOf<PublicZone, Publishing, Machines>
   readonly waitForAvailable?: boolean;
   /**
    * Pulumi creates only the cloud side, and gives the Kubernetes objects as `manifests`.
-   * @default the management cluster's setting
+   * @default - the management cluster's setting
    */
   readonly gitOps?: boolean | GitOpsOptions;
   /**
    * Adjusts the cdk8s chart before it is applied.
-   * @default it is applied as it is
+   * @default - it is applied as it is
    */
   readonly customize?: (chart: HostedClusterStack) => void;
 }
 
-export type AnyClusterArgs = ClusterArgsOf<{ readonly domain: string }, object, object> & {
+export type AnyClusterArgs = ClusterArgsOf<{ readonly domain: string }, Publishing, object> & {
   readonly identities?: object;
   readonly zones?: { readonly baseDomain: string };
 };

@@ -25,6 +25,7 @@ export interface ServiceUrls {
   readonly dataPlane?: string;
 }
 
+/** The URLs of each published service. */
 export type ClusterEndpoints = Readonly<Partial<Record<ServiceName, ServiceUrls>>>;
 
 export interface PublicRecord {
@@ -45,10 +46,10 @@ export interface CloudEdge {
   readonly outputs?: pulumi.Inputs;
 }
 
-/**
- * What `HostedClusterStack` is on every cloud. A subclass creates its addresses and load balancers, calls `applyEdge`,
- * builds its private link on the Services, and calls `finish`.
- */
+// A subclass creates its addresses and load balancers, calls `applyEdge`, builds its private link on the Services, and
+// calls `finish`.
+
+/** What `HostedClusterStack` has on every cloud. */
 export abstract class ClusterBase extends pulumi.ComponentResource {
   /** Where each service answers. Unless the wait is off, it resolves once the cluster is Available. */
   declare readonly endpoints: pulumi.Output<ClusterEndpoints>;
@@ -59,15 +60,22 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
   /** With `gitOps`, the YAML to commit. */
   declare readonly manifests?: pulumi.Output<string>;
   /** With `gitOps`, the Services whose addresses the second pass needs. */
-  readonly pendingServices: string[] = [];
+  readonly pendingServices: readonly string[];
 
+  /** @internal */
   protected readonly chart: HostedClusterStack;
+  /** @internal */
   protected readonly plan: PublishingPlan;
-  /** The management cluster's, and the stack's own. */
+  /**
+   * The management cluster's, and the stack's own.
+   * @internal
+   */
   protected readonly tags: Tags;
   private readonly declared: DeclaredCluster;
   private readonly rollout: Rollout;
+  private readonly pending: string[] = [];
 
+  /** @internal */
   protected constructor(
     name: string,
     args: AnyClusterArgs,
@@ -77,6 +85,7 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     const declared = declareCluster(name, args, cloud);
     super(typeToken(cloud.module, 'HostedClusterStack'), name, {}, opts);
     const { management, waitForAvailable = true } = args;
+    this.pendingServices = this.pending;
     this.declared = declared;
     this.chart = declared.chart;
     this.plan = declared.chart.plan;
@@ -85,12 +94,18 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     this.rollout.after(stateOf(management).resources);
   }
 
-  /** Supplies one of the addresses that the cloud's `pinned` promised. Call it before `applyEdge`. */
+  /**
+   * Supplies one of the addresses that the cloud's `pinned` promised. Call it before `applyEdge`.
+   * @internal
+   */
   protected pinAddress(id: EntryPointId, address: pulumi.Input<string>): void {
     this.declared.slots.get(id)?.fill(address);
   }
 
-  /** Applies all that comes before the HostedCluster, after `first`. Gives what the private link should wait for. */
+  /**
+   * Applies all that comes before the HostedCluster, after `first`. Gives what the private link should wait for.
+   * @internal
+   */
   protected applyEdge(first: readonly pulumi.Resource[] = []): pulumi.Resource[] {
     if (this.declared.gitOps) return [...first];
     this.rollout.after(first);
@@ -98,12 +113,18 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     return this.rollout.latest;
   }
 
-  /** The resource for an object of the edge. There is none with `gitOps`. */
+  /**
+   * The resource for an object of the edge. There is none with `gitOps`.
+   * @internal
+   */
   protected resourceFor(object: ApiObject): KubernetesObject | undefined {
     return this.declared.gitOps ? undefined : this.rollout.resourceFor(object);
   }
 
-  /** The Service that stands for a load balancer. There is none for an ingress shard that someone else made. */
+  /**
+   * The Service that stands for a load balancer. There is none for an ingress shard that someone else made.
+   * @internal
+   */
   protected serviceOf({ namespace, serviceName }: PlannedLoadBalancer): ApiObject | undefined {
     const objects = this.chart.node.findAll().filter((child) => ApiObject.isApiObject(child));
     return objects.find(
@@ -111,13 +132,16 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     );
   }
 
-  /** The IP address or hostname that a Service's load balancer was given. There is none in GitOps' first pass. */
+  /**
+   * The IP address or hostname that a Service's load balancer was given. There is none in GitOps' first pass.
+   * @internal
+   */
   protected serviceAddress(loadBalancer: PlannedLoadBalancer): pulumi.Output<string> | undefined {
     const { serviceName } = loadBalancer;
     const { gitOps } = this.declared;
     if (gitOps) {
       const given = gitOps.serviceAddresses?.[serviceName];
-      if (!given && !this.pendingServices.includes(serviceName)) this.pendingServices.push(serviceName);
+      if (!given && !this.pending.includes(serviceName)) this.pending.push(serviceName);
       return given ? pulumi.output(given) : undefined;
     }
     const service = this.serviceOf(loadBalancer);
@@ -133,10 +157,13 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     });
   }
 
-  /** Creates the public records, then the HostedCluster and its NodePools. */
+  /**
+   * Creates the public records, then the HostedCluster and its NodePools.
+   * @internal
+   */
   protected finish(edge: CloudEdge): void {
     const { gitOps } = this.declared;
-    const ingressDomain = this.chart.declaration.spec.publishing?.managementIngress?.domain;
+    const ingressDomain = this.chart.spec.publishing?.managementIngress?.domain;
     const targets = { managementIngress: ingressDomain && `router-default.${ingressDomain}`, ...edge.targets };
     const records = this.plan.records.flatMap(({ name: hostname, zone, entryPoint, owner }) => {
       const target = targets[entryPoint];

@@ -1,4 +1,3 @@
-import type { Publishing } from '../../api/types.generated';
 import type { EntryPoint, PlannedLoadBalancer, PublishingPlan } from '../../publishing/plan-types';
 import { isDeferred } from '../bridge/tokens';
 import type { ArgumentProblems } from './arguments';
@@ -18,7 +17,7 @@ export function balancedEntryPoints(plan: PublishingPlan): BalancedEntryPoint[] 
 /** Whether every hostname will resolve. */
 export function checkRecords(plan: PublishingPlan, args: AnyClusterArgs, problems: ArgumentProblems): void {
   if (plan.operator === 'Upstream') return;
-  const { dnsOwner, edge }: Publishing = args.publishing ?? {};
+  const { dnsOwner, edge } = args.publishing ?? {};
   if (edge === 'Operator')
     problems.add('publishing.edge', 'must be Constructs: Pulumi builds on the edge before the cluster exists');
   const zone = args.publicZone ?? args.management.publicZone;

@@ -18,7 +18,7 @@ export function providerOf(component: pulumi.Resource, of: keyof typeof PACKAGES
 export interface InAccount {
   /**
    * The provider for whatever is created beside it.
-   * @default the provider of the component that creates it
+   * @default - the provider of the component that creates it
    */
   readonly provider?: pulumi.ProviderResource;
 }

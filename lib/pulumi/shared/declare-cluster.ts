@@ -6,7 +6,7 @@ import { merged } from '../../api/json';
 import type { HostedClusterStackProps } from '../../constructs/cluster-props';
 import { clusterFromProps } from '../../constructs/from-props';
 import { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
-import { factsOf } from '../../constructs/management-cluster';
+import { factsOf } from '../../constructs/management-registry';
 import { checkCluster } from '../../publishing/check';
 import type { EntryPointId, PublishingPlan } from '../../publishing/plan-types';
 import { chartObjects } from '../bridge/chart-objects';
@@ -20,7 +20,7 @@ import { managementArg, stateOf } from './management-base';
 const SPEC_FIELDS = Object.keys(hostedClusterSpec.shape).filter(
   (key) => !['platform', 'services', 'pullSecret'].includes(key),
 );
-const PROPS = [...SPEC_FIELDS, 'name', 'namespace', 'acknowledge', 'metadata', 'upstreamSpec', 'nodePools'];
+const PROPS = [...SPEC_FIELDS, 'name', 'namespace', 'acknowledge', 'adopt', 'metadata', 'upstreamSpec', 'nodePools'];
 const MAY_BE_OUTPUTS = ['nodePools', 'upstreamSpec', 'dns', 'issuerURL', 'publishing.addresses'];
 
 function isDockerConfig(text: string): boolean {
@@ -99,7 +99,7 @@ function propsOf(
   const management = stateOf(args.management).chart;
   const ownsRecords = (args.publicZone ?? args.management.publicZone) && management.operatorType === 'BuiltIn';
   const supplied = {
-    infraID: name.replaceAll('.', '-'),
+    infraID: args.adopt ? undefined : name.replaceAll('.', '-'),
     issuerURL: args.issuer?.url,
     pullSecret: isPlainObject(args.pullSecret) ? args.pullSecret : undefined,
     publishing: ownsRecords ? { dnsOwner: 'Pulumi' } : undefined,

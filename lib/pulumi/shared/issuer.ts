@@ -1,7 +1,18 @@
+import type * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, reference } from './arguments';
-import type { IssuerAttributes } from './guest';
 import { signingKeyArg } from './oidc';
+
+/** What every cloud's OIDC issuer tells a cluster. */
+export interface IssuerAttributes {
+  /** The `iss` claim of the cluster's service account tokens. */
+  readonly url: pulumi.Input<string>;
+  /**
+   * The private key, in PEM, whose public half the issuer publishes.
+   * @default - the operator keeps the key, as on a cluster that was created without one
+   */
+  readonly signingKey?: pulumi.Input<string>;
+}
 
 export const issuerArg = reference('OidcIssuer', 'url');
 

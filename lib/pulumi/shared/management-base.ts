@@ -1,8 +1,18 @@
 import * as pulumi from '@pulumi/pulumi';
 import { App } from 'cdk8s';
 import { z } from 'zod';
+import type { OperatorType } from '../../api/group';
 import { merged } from '../../api/json';
-import * as charts from '../../constructs/management-cluster';
+import type { ManagementIngress } from '../../api/types.generated';
+import type { LoadBalancerOptions } from '../../constructs/service';
+import {
+  type IManagementCluster,
+  ManagementCluster as ManagementChart,
+  type ManagementClusterAttributes,
+  type ManagementClusterProps,
+  type SharedIngressAttributes,
+} from '../../constructs/management-cluster';
+import type { SharedIngressProps } from '../../constructs/shared-ingress';
 import { chartObjects } from '../bridge/chart-objects';
 import { objectsYaml } from '../bridge/hand-over';
 import { Rollout } from '../bridge/rollout';
@@ -10,18 +20,19 @@ import { tokenize } from '../bridge/tokens';
 import { type ArgumentProblems, checkArgs, providerArg } from './arguments';
 import { type CloudModule, type InAccount, providerOf, typeToken } from './components';
 import { checkPlain, declaring, functionArg, passedOn, pick } from './declaring';
+import type { InputsAt, WithInputs } from './inputs';
 import type { Tagged, Tags } from './tags';
 
 /** What a cluster's stack reads from its management cluster, on every cloud. */
 export interface ManagementReference<PublicZone> extends InAccount, Tagged {
   /**
    * How Pulumi reaches the management cluster's API.
-   * @default the provider of the component that creates the object
+   * @default - the provider of the component that creates the object
    */
   readonly kubernetesProvider?: pulumi.ProviderResource;
   /**
    * Where Pulumi writes the records of clusters that name no zone of their own.
-   * @default none
+   * @default - none
    */
   readonly publicZone?: PublicZone;
   /**
@@ -35,9 +46,24 @@ type OperatorWithInputs<Operator> = Operator extends unknown
   ? Omit<Operator, 'image'> & { readonly image: Operator extends { type: 'BuiltIn' } ? pulumi.Input<string> : string }
   : never;
 
+/** The arguments of `ManagementCluster` on every cloud: the cdk8s construct's props, and these. */
 export interface ManagementArgsOf<PublicZone>
-  extends Omit<charts.ManagementClusterProps, 'operator'>, Omit<ManagementReference<PublicZone>, 'provider'> {
-  readonly operator: OperatorWithInputs<charts.ManagementClusterProps['operator']>;
+  extends
+    Omit<ManagementClusterProps, 'operator' | 'sharedIngress'>,
+    Omit<ManagementReference<PublicZone>, 'provider'> {
+  /** The operator to install. The built-in one's image may be an Output. */
+  readonly operator: OperatorWithInputs<ManagementClusterProps['operator']>;
+  /**
+   * Adds the built-in operator's shared ingress, which managed Azure needs.
+   * @default - none
+   */
+  readonly sharedIngress?: Omit<SharedIngressProps, 'loadBalancer'> & {
+    /**
+     * Its load balancer.
+     * @default - one on an address that Pulumi reserves
+     */
+    readonly loadBalancer?: WithInputs<LoadBalancerOptions>;
+  };
   /**
    * Whether to wait until the operator is ready.
    * @default true
@@ -45,15 +71,19 @@ export interface ManagementArgsOf<PublicZone>
   readonly waitForAvailable?: boolean;
   /**
    * Adjusts the cdk8s chart before it is applied.
-   * @default it is applied as it is
+   * @default - it is applied as it is
    */
-  readonly customize?: (chart: charts.ManagementCluster) => void;
+  readonly customize?: (chart: ManagementChart) => void;
 }
 
+/** What `ManagementCluster.fromAttributes` takes on every cloud. */
 export interface ManagementAttributesOf<PublicZone>
-  extends Omit<charts.ManagementClusterAttributes, 'sharedIngress'>, ManagementReference<PublicZone> {
-  /** @default it has none */
-  readonly sharedIngress?: { readonly namespace?: string; readonly address?: pulumi.Input<string> };
+  extends Omit<ManagementClusterAttributes, 'sharedIngress'>, ManagementReference<PublicZone> {
+  /**
+   * Its shared ingress, which managed Azure needs.
+   * @default - it has none
+   */
+  readonly sharedIngress?: InputsAt<SharedIngressAttributes, 'address'>;
 }
 
 /** One cloud's share in the arguments of `ManagementCluster` and of its `fromAttributes`. */
@@ -69,7 +99,7 @@ export interface CloudManagement {
 
 /** What the stacks of a management cluster need, and users should not see. */
 export interface ManagementState {
-  readonly chart: charts.IManagementCluster;
+  readonly chart: IManagementCluster;
   /** A cluster's objects are created after these, and deleted before them. */
   readonly resources: readonly pulumi.Resource[];
 }
@@ -99,7 +129,7 @@ function checkedProps<Props>(
   own: z.ZodRawShape,
 ): Props {
   checkArgs(subject, z.strictObject({ ...passedOn(keys), ...common, ...own, ...cloud.shape }), args, (problems) => {
-    const isBuiltIn = (args as Partial<charts.ManagementClusterProps>).operator?.type === 'BuiltIn';
+    const isBuiltIn = (args as Partial<ManagementClusterProps>).operator?.type === 'BuiltIn';
     const mayBeOutputs = ['sharedIngress.address', 'sharedIngress.loadBalancer', 'sharedIngress.image'];
     checkPlain(pick(args, keys), [...mayBeOutputs, ...(isBuiltIn ? ['operator.image'] : [])], problems);
     cloud.check?.(problems);
@@ -114,7 +144,7 @@ export function existingManagement<Attributes extends ManagementAttributesOf<unk
 ): Attributes {
   const subject = 'ManagementCluster.fromAttributes';
   const own = { provider: providerArg.optional() };
-  const props = checkedProps<charts.ManagementClusterAttributes>(
+  const props = checkedProps<ManagementClusterAttributes>(
     subject,
     attributes,
     cloud,
@@ -123,28 +153,37 @@ export function existingManagement<Attributes extends ManagementAttributesOf<unk
   );
   const management = { ...attributes };
   states.set(management, {
-    chart: declaring(subject, () => charts.ManagementCluster.fromAttributes(props)),
+    chart: declaring(subject, () => ManagementChart.fromAttributes(props)),
     resources: [],
   });
   return management;
 }
 
-/** What `ManagementCluster` is on every cloud. A subclass creates what its clusters share, then calls `finish`. */
+// A subclass creates what its clusters share, then calls `finish`.
+
+/** What `ManagementCluster` has on every cloud. */
 export abstract class ManagementBase<PublicZone>
   extends pulumi.ComponentResource
   implements ManagementReference<PublicZone>
 {
+  /** Which operator it runs. */
+  readonly operatorType: OperatorType;
+  /** Where HostedClusters and NodePools live. */
+  readonly clusterNamespace: string;
   readonly provider?: pulumi.ProviderResource;
   readonly kubernetesProvider?: pulumi.ProviderResource;
   readonly publicZone?: PublicZone;
   readonly tags?: Tags;
   readonly gitOps?: boolean;
-  readonly ingress?: charts.ManagementOptions['ingress'];
+  /** Its OpenShift ingress, if it has one. */
+  readonly ingress?: ManagementIngress;
 
-  protected readonly chart: charts.ManagementCluster;
+  /** @internal */
+  protected readonly chart: ManagementChart;
   private readonly rollout: Rollout;
   private yaml?: pulumi.Output<string>;
 
+  /** @internal */
   protected constructor(
     name: string,
     args: ManagementArgsOf<PublicZone>,
@@ -153,12 +192,14 @@ export abstract class ManagementBase<PublicZone>
   ) {
     const subject = `ManagementCluster "${name}"`;
     const own = { waitForAvailable: z.boolean().optional(), customize: functionArg.optional() };
-    const props = checkedProps<charts.ManagementClusterProps>(subject, args, cloud, [...OPTIONS, 'operator'], own);
-    const chart = declaring(subject, () => new charts.ManagementCluster(new App(), name, props));
+    const props = checkedProps<ManagementClusterProps>(subject, args, cloud, [...OPTIONS, 'operator'], own);
+    const chart = declaring(subject, () => new ManagementChart(new App(), name, props));
     args.customize?.(chart);
     chartObjects(chart);
     super(typeToken(cloud.module, 'ManagementCluster'), name, {}, opts);
     this.chart = chart;
+    this.operatorType = chart.operatorType;
+    this.clusterNamespace = chart.clusterNamespace;
     this.provider = providerOf(this, cloud.module);
     this.kubernetesProvider = args.kubernetesProvider ?? providerOf(this, 'kubernetes');
     this.publicZone = args.publicZone;
@@ -174,6 +215,7 @@ export abstract class ManagementBase<PublicZone>
     return this.yaml;
   }
 
+  /** @internal */
   protected finish(outputs: pulumi.Inputs = {}): void {
     const objects = chartObjects(this.chart);
     if (this.gitOps) this.yaml = objectsYaml(objects);

@@ -1,5 +1,4 @@
 import type * as pulumi from '@pulumi/pulumi';
-import type { PublishingAddresses } from '../../api/types.generated';
 import type { EntryPointId, PublishingPlan, Visibility } from '../../publishing/plan-types';
 import { resolveText } from '../bridge/tokens';
 import { type BalancedEntryPoint, balancedEntryPoints } from './cluster-rules';
@@ -9,12 +8,10 @@ import { type BalancedEntryPoint, balancedEntryPoints } from './cluster-rules';
 /** The entry points that need an address reserved: those of the kinds that the cloud can reserve, unless one is given. */
 export function needingAddress(
   plan: PublishingPlan,
-  given: PublishingAddresses | undefined,
+  given: Partial<Record<EntryPointId, unknown>> | undefined,
   reservable: readonly Visibility[],
 ): BalancedEntryPoint[] {
-  return balancedEntryPoints(plan).filter(
-    ({ id, visibility }) => reservable.includes(visibility) && !given?.[id as keyof PublishingAddresses],
-  );
+  return balancedEntryPoints(plan).filter(({ id, visibility }) => reservable.includes(visibility) && !given?.[id]);
 }
 
 /** The address of each public entry point that has one. Call it once all are pinned. */

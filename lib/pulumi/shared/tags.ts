@@ -5,10 +5,11 @@ import { input } from './arguments';
 /** Tags on AWS and Azure, labels on GCP. */
 export type Tags = Readonly<Record<string, pulumi.Input<string>>>;
 
+/** An argument of every component. On GCP, tags are labels. */
 export interface Tagged {
   /**
    * Put on everything that takes tags.
-   * @default none
+   * @default - none
    */
   readonly tags?: Tags;
 }

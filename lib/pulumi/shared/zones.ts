@@ -2,13 +2,21 @@ import { z } from 'zod';
 import { checkArgs, dnsLabel, domainName } from './arguments';
 import type { Tagged } from './tags';
 
+/** The arguments of `ClusterZones` on every cloud. */
 export interface ClusterZonesArgsOf<Network, PublicZone> extends Tagged {
+  /** The network that resolves the private zones. */
   readonly network: Network;
   /** The guest's own names, such as those of its applications, end in `CLUSTER.BASE-DOMAIN`. */
   readonly baseDomain: string;
-  /** @default the name of this component */
+  /**
+   * The name of the cluster.
+   * @default - the name of this component
+   */
   readonly clusterName?: string;
-  /** @default the guest has no public records */
+  /**
+   * The public zone that holds the base domain.
+   * @default - the guest has no public records
+   */
   readonly publicZone?: PublicZone;
 }
 

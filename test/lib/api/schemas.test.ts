@@ -2,14 +2,15 @@ import Ajv from 'ajv';
 import { readFileSync } from 'node:fs';
 import { editorSchema } from '../../../lib/api/json-schema';
 import { componentImage } from '../../../lib/api/releases';
-import { typeDeclarations } from '../../../scripts/type-declarations';
+import { specTypeExports, typeDeclarations } from '../../../scripts/type-declarations';
 import { clusterObject, platformBlock, poolObject } from '../../support/declarations';
 
-test('the generated types are current: if not, run `npm run generate`', () => {
+test.each([
+  ['types', typeDeclarations],
+  ['spec-types', specTypeExports],
+])('%s.generated.ts is current: if not, run `npm run generate`', (name, generate) => {
   const bare = (text: string) => text.replace(/[\s'|()]/g, '');
-  expect(bare(readFileSync(require.resolve('../../../lib/api/types.generated.ts'), 'utf8'))).toBe(
-    bare(typeDeclarations()),
-  );
+  expect(bare(readFileSync(require.resolve(`../../../lib/api/${name}.generated.ts`), 'utf8'))).toBe(bare(generate()));
 });
 
 test("the editors' schema knows each operator's fields", () => {

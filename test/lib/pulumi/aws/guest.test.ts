@@ -66,7 +66,9 @@ describe('GuestNetwork', () => {
 describe('the issuer and the identities', () => {
   let run: Recording;
   beforeAll(async () => {
-    run = await runProgram(() => awsGuest({ operator: 'Upstream', karpenter: true }).identities.roleArns, { cloud });
+    run = await runProgram(() => awsGuest({ operatorType: 'Upstream', karpenter: true }).identities.roleArns, {
+      cloud,
+    });
   });
   const roleOf = (key: string) => run.one('Role', ({ outputs }) => outputs.arn === run.outputs[key]);
   const grantsOf = (key: string) =>

@@ -80,6 +80,34 @@ test('the network, issuer, roles and workers are wired into the HostedCluster an
   });
 });
 
+describe('Karpenter with the built-in operator', () => {
+  const guest = { karpenter: true };
+
+  test("gets its role, the workers' profile and its boot image", async () => {
+    const karpenter = { amis: { amd64: Promise.resolve('ami-1') } };
+    const run = await runProgram(() => awsModes['aws-private']({ guest, karpenter }), { cloud });
+    expect(run.one('HostedCluster').inputs.spec.autoNode.provisionerConfig.karpenter.aws).toEqual({
+      roleARN: expect.stringContaining('example-karpenter'),
+      instanceProfile: run.one('InstanceProfile').outputs.name,
+      amis: { amd64: 'ami-1' },
+    });
+  });
+
+  test.each([
+    ['karpenter.amis', { guest }],
+    ['karpenter', { karpenter: { amis: { amd64: 'ami-1' } } }],
+  ])('is refused at %s where half of it is given', async (path, args) => {
+    expect(Object.keys((await refusal(() => awsModes['aws-private'](args), { cloud })).reasons)).toEqual([path]);
+  });
+});
+
+test('adopt keeps the order of the services, and invents no infraID', async () => {
+  const order = ['Ignition', 'Konnectivity', 'OAuthServer', 'APIServer'];
+  const services = Object.fromEntries(order.map((service) => [service, { type: 'Route' }]));
+  const { spec } = (await runBare({ adopt: true, publishing: { services } })).one('HostedCluster').inputs;
+  expect([spec.services.map(({ service }) => service), spec.infraID]).toEqual([order, undefined]);
+});
+
 test('an allow list closes the public load balancer to others, and leaves the private path open', async () => {
   const networking = { apiServer: { allowedCIDRBlocks: ['198.51.100.0/24'] } };
   const run = await runBare({ endpointAccess: 'PublicAndPrivate', publishing: NAMED, networking });
@@ -225,9 +253,12 @@ describe('the upstream operator', () => {
   const upstream = { management, endpointAccess: 'Private', publishing: { externalDnsDomain: 'hcp.example.com' } };
 
   test('gets the guest side with all its roles, and no edge', async () => {
-    const run = await runProgram(() => awsCluster({ ...upstream, guest: { operator: 'Upstream', karpenter: true } }), {
-      cloud,
-    });
+    const run = await runProgram(
+      () => awsCluster({ ...upstream, guest: { operatorType: 'Upstream', karpenter: true } }),
+      {
+        cloud,
+      },
+    );
     expect(run.manifests.map(({ kind }) => kind)).toEqual(['Secret', 'HostedCluster', 'NodePool']);
     expect(['LoadBalancer', 'VpcEndpointService', 'Record'].flatMap((kind) => run.all(kind))).toEqual([]);
     const { apiVersion, spec } = run.one('HostedCluster').inputs;
@@ -257,7 +288,11 @@ describe('the upstream operator', () => {
         void bare({
           ...upstream,
           infraID: 'old-x7k2p',
-          zones: ClusterZones.fromAttributes({ baseDomain: 'example.com', privateZoneId: 'Z1', publicZoneId: 'Z2' }),
+          zones: ClusterZones.fromAttributes({
+            baseDomain: 'example.com',
+            privateZoneId: 'Z1',
+            publicZone: { domain: 'example.com', id: 'Z2' },
+          }),
           issuer: OidcIssuer.fromAttributes({
             url: 'https://old.s3.us-east-1.amazonaws.com/old-x7k2p',
             identityProviderArn: arn('provider'),

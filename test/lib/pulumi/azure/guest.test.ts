@@ -33,7 +33,7 @@ function guest(options: object = {}) {
 let builtIn: Recording, upstream: Recording;
 beforeAll(async () => {
   builtIn = await guest({ swiftDelegation: 'Microsoft.RedHatOpenShift/hcpOpenShiftClusters' });
-  upstream = await guest({ operator: 'Upstream' });
+  upstream = await guest({ operatorType: 'Upstream' });
 });
 
 describe('GuestNetwork', () => {

@@ -59,7 +59,7 @@ describe('WorkloadIdentities', () => {
 
   test("makes only what the operator's controllers use", async () => {
     expect(Object.keys(run.outputs.emails)).toEqual(['cloudController', 'nodePool', 'storage']);
-    expect(Object.keys((await guest({ operator: 'Upstream' })).outputs.emails)).toHaveLength(6);
+    expect(Object.keys((await guest({ operatorType: 'Upstream' })).outputs.emails)).toHaveLength(6);
   });
 
   test.each([
