@@ -2,7 +2,10 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { LIMITS } from './limits';
 import { type Input, parseText } from './parse-text';
 
-export const STANDARD_INPUT = '-';
+const STANDARD_INPUT = '-';
+
+/** What problems call the file at a path. */
+export const fileLabel = (path: string): string => (path === STANDARD_INPUT ? '<stdin>' : path);
 
 const CURES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file: check the path',
@@ -51,7 +54,7 @@ function decode(bytes: Buffer): string {
 }
 
 function readFile(path: string): Input {
-  const file = path === STANDARD_INPUT ? '<stdin>' : path;
+  const file = fileLabel(path);
   const refused = (code: string, message: string): Input => ({
     documents: [],
     problems: [{ severity: 'error', code, file, path: '', message }],

@@ -3,7 +3,7 @@ import { hostname, objectName } from '../../lib/api/fields';
 import { withoutNulls } from '../../lib/api/json';
 import { isError, type Problem } from '../../lib/api/problems';
 import { type CheckedDocuments, checkDocuments } from '../../lib/input/check-documents';
-import { readFiles } from '../../lib/input/read-files';
+import { fileLabel, readFiles } from '../../lib/input/read-files';
 import type { ManagementFacts } from '../../lib/publishing/declaration';
 import { fitting } from './options';
 
@@ -56,9 +56,10 @@ function inFileOrder(problems: readonly Problem[], files: readonly string[]): Pr
   return problems.toSorted((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
 }
 
-export function readDeclarations(files: readonly string[], flags: DeclarationFlags): CheckedDocuments {
+export function readDeclarations(paths: readonly string[], flags: DeclarationFlags): CheckedDocuments {
   const operator = flags.operator && OPERATORS[flags.operator];
-  const checked = checkDocuments(readFiles(files), { operator, name: flags.name, management: managementFacts(flags) });
+  const checked = checkDocuments(readFiles(paths), { operator, name: flags.name, management: managementFacts(flags) });
+  const files = paths.map(fileLabel);
   const problems = inFileOrder(checked.problems, files);
   if (checked.clusters.length + checked.orphanPools.length === 0 && !problems.some(isError)) {
     const message = 'the input holds no HostedCluster or NodePool: name a file that has one';

@@ -28,6 +28,10 @@ const COMMANDS = [
   addInit,
 ];
 
+const EPILOGUE = `
+Start with \`hsc init my-clusters\`, or with \`hsc explain FILE\` for a HostedCluster that you have.
+The exit code is 0 when all is well, 1 when problems were found, and 2 for misuse.`;
+
 /** Runs `hsc`, and gives its exit code. */
 export async function run(args: readonly string[], streams: Streams): Promise<number> {
   const terminal: Terminal = { ...streams, exitCode: EXIT.fine };
@@ -35,6 +39,7 @@ export async function run(args: readonly string[], streams: Streams): Promise<nu
     .description('Hosted control planes as infrastructure code.')
     .version(version)
     .configureOutput({ writeOut: streams.out, writeErr: streams.err })
+    .addHelpText('after', EPILOGUE)
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
   for (const add of COMMANDS) add(program, terminal);

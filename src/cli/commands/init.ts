@@ -37,7 +37,11 @@ function packageJson(folder: string, name: string, template: Template, library: 
 
 function importedSource(files: string[], flags: InitFlags, terminal: Terminal): string | undefined {
   const { problems, clusters, others, orphanPools } = readDeclarations(files, flags);
-  if (!reportProblems(terminal, problems)) return undefined;
+  if (!reportProblems(terminal, problems)) {
+    const isLastMissing = problems.some(({ code, file }) => code === 'no-such-file' && file === files.at(-1));
+    if (files.length > 1 && isLastMissing) terminal.err("If that is the project's folder, name it before --from.\n");
+    return undefined;
+  }
   if (clusters.length === 0) throw new Error('the input holds only NodePools: add the file of their HostedCluster');
   // They may be Secrets, which do not belong in source code.
   const kinds = new Set([...others, ...orphanPools].map(({ kind }) => kind));
@@ -53,7 +57,7 @@ export function addInit(program: Command, terminal: Terminal): void {
     .description('start a project')
     .argument('[folder]', 'where to start it', '.')
     .addOption(new Option('--template <tool>', 'what runs it').choices(Object.keys(TEMPLATES)).default('cdk8s'))
-    .option('--from <file...>', 'turn these HostedClusters and NodePools into TypeScript')
+    .option('--from <file...>', 'turn these HostedClusters and NodePools into TypeScript; name the folder first')
     .option('--library <source>', 'where the project gets this library, if not from where this hsc came')
     .action((folder: string, flags: InitFlags) => {
       const source = flags.from ? importedSource(flags.from, flags, terminal) : STARTER_SOURCE;

@@ -1,5 +1,5 @@
 import { App } from 'cdk8s';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { createHash } from 'node:crypto';
 import { valueAt } from '../../../lib/api/json';
 import { type ArgoCdOptions, type KubernetesObject, withArgoCdAnnotations } from '../../../lib/constructs/gitops';
@@ -73,10 +73,16 @@ function wholeYaml(checked: CheckedDocuments, argoCd: ArgoCdOptions): string {
   return [toYaml(needed), ...checked.clusters.map((each) => clusterYaml(each, argoCd)), toYaml(pools)].join('');
 }
 
+/** An empty name, as from a variable that is not set, would scatter the files over the current folder. */
+function folderName(name: string): string {
+  if (name !== '' && name !== '-') return name;
+  throw new InvalidArgumentError('It must name a folder. For standard output, leave the option out.');
+}
+
 export function addSynth(program: Command, terminal: Terminal): void {
   withArgoCdFlags(readingDeclarations(program.command('synth')))
     .description('write the manifests; nothing is written if any input has an error')
-    .option('-o, --output <folder>', 'write one folder for each cluster here, not to standard output')
+    .option('-o, --output <folder>', 'write one folder for each cluster here, not to standard output', folderName)
     .action((paths: string[], flags: SynthFlags) => {
       const checked = readDeclarations(paths, flags);
       if (!reportProblems(terminal, checked.problems)) return;

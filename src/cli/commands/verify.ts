@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { fileLabel } from '../../../lib/input/read-files';
 import { releaseRange } from '../../../lib/reachability/checks/rules';
 import { readOutput } from '../../../lib/reachability/read-output';
 import { type Verification, verify, type VerifyOptions } from '../../../lib/reachability/verify';
@@ -54,7 +55,7 @@ export function addVerify(program: Command, terminal: Terminal): void {
       if (verification.clusters.length === 0) {
         const message = 'the input holds no HostedCluster, so there is nothing to verify: add the output that has one';
         reportProblems(terminal, [
-          { severity: 'error', code: 'no-cluster', file: paths.join(', '), path: '', message },
+          { severity: 'error', code: 'no-cluster', file: paths.map(fileLabel).join(', '), path: '', message },
         ]);
         return;
       }

@@ -1,8 +1,12 @@
+import type { OperatorType } from '../../../lib/api/group';
 import type { DeclaredCluster } from '../../../lib/input/check-documents';
 import { Code, literal } from './literal';
 import { toProps } from './to-props';
 
 const MANAGEMENT_NAMES = { BuiltIn: 'management', Upstream: 'upstreamManagement' } as const;
+
+const ADOPTION_NOTE =
+  '  // `adopt` keeps a running cluster as it is. Leave it out of new ones, and defaults fill in the rest.';
 
 function source(body: string): string {
   return `import type { Construct } from 'constructs';
@@ -30,16 +34,18 @@ export const STARTER_SOURCE =
 /** TypeScript that synthesizes the same objects as `hsc synth` does for these clusters. */
 export function clustersSource(clusters: readonly DeclaredCluster[]): string {
   const operators = [...new Set(clusters.map(({ plan }) => plan.operator))];
-  const managements = operators.map(
-    (operatorType) =>
-      `  const ${MANAGEMENT_NAMES[operatorType]} = ManagementCluster.fromAttributes(${literal({ operatorType })});`,
-  );
+  const nameOf = (operator: OperatorType): string => (operators.length > 1 ? MANAGEMENT_NAMES[operator] : 'management');
+  const managements = operators.map((operatorType) => {
+    const attributes = operatorType === 'BuiltIn' ? '' : literal({ operatorType });
+    return `  const ${nameOf(operatorType)} = ManagementCluster.fromAttributes(${attributes});`;
+  });
   const stacks = clusters.map((declared) => {
     const { operator, controlPlaneNamespace, platform, name } = declared.plan;
     if (platform === 'IBMCloud')
       throw new Error(`${name} is on IBM Cloud, which has no props: use HostedClusterStack.fromFiles`);
-    const props = { management: new Code(MANAGEMENT_NAMES[operator]), ...toProps(declared) };
-    return `  new HostedClusterStack(scope, ${literal(controlPlaneNamespace)}, ${literal(props, '  ')});`;
+    const props = { management: new Code(nameOf(operator)), ...toProps(declared) };
+    const start = `new HostedClusterStack(scope, ${literal(controlPlaneNamespace)}, `;
+    return `  ${start}${literal(props, '  ', start.length)});`;
   });
-  return source([managements.join('\n'), ...stacks].join('\n\n'));
+  return source(`${managements.join('\n')}\n\n${ADOPTION_NOTE}\n${stacks.join('\n\n')}`);
 }

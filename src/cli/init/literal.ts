@@ -1,6 +1,6 @@
 import { isObject } from '../../../lib/api/json';
 
-const WIDTH = 100;
+const WIDTH = 110;
 
 /** A piece of TypeScript that is written as it stands. */
 export class Code {
@@ -13,15 +13,20 @@ function stringLiteral(text: string): string {
     .replace(/\\(.)|'/g, (match, escaped) => (escaped === '"' ? '"' : match === "'" ? "\\'" : match))}'`;
 }
 
-function property([key, value]: [string, unknown], indent: string): string {
-  if (value instanceof Code && value.text === key) return key;
+function keyOf(key: string): string {
   // Written plainly, this key would set the prototype.
-  if (key === '__proto__') return `['__proto__']: ${literal(value, indent)}`;
-  return `${/^[A-Za-z_]\w*$/.test(key) ? key : stringLiteral(key)}: ${literal(value, indent)}`;
+  if (key === '__proto__') return "['__proto__']";
+  return /^[A-Za-z_]\w*$/.test(key) ? key : stringLiteral(key);
 }
 
-/** Plain data as TypeScript, on one line where that fits. */
-export function literal(value: unknown, indent: string = ''): string {
+function property([key, value]: [string, unknown], indent: string): string {
+  if (value instanceof Code && value.text === key) return key;
+  const start = `${keyOf(key)}: `;
+  return start + literal(value, indent, start.length);
+}
+
+/** Plain data as TypeScript, on one line where that fits behind the `taken` characters that follow the indent. */
+export function literal(value: unknown, indent: string = '', taken: number = 0): string {
   if (value instanceof Code) return value.text;
   if (typeof value === 'string') return stringLiteral(value);
   if (!Array.isArray(value) && !isObject(value)) return String(value);
@@ -31,6 +36,6 @@ export function literal(value: unknown, indent: string = ''): string {
   const [open, close] = Array.isArray(value) ? '[]' : '{}';
   const space = Array.isArray(value) || parts.length === 0 ? '' : ' ';
   const line = `${open}${space}${parts.join(', ')}${space}${close}`;
-  if (indent.length + line.length <= WIDTH && !line.includes('\n')) return line;
+  if (indent.length + taken + line.length < WIDTH && !line.includes('\n')) return line;
   return `${open}\n${parts.map((part) => `${inner}${part},\n`).join('')}${indent}${close}`;
 }

@@ -29,6 +29,12 @@ function remainder(wanted: unknown, made: unknown): unknown {
   );
 }
 
+/** A list in `upstreamSpec` replaces the whole of a prop's, so editing that prop would change nothing. */
+function replacesList(rest: unknown, prop: unknown): boolean {
+  if (Array.isArray(rest)) return prop !== undefined;
+  return isObject(rest) && isObject(prop) && Object.keys(rest).some((key) => replacesList(rest[key], prop[key]));
+}
+
 function releaseProp({ version, image, ...more }: api.Release = {}): unknown {
   if (Object.keys(more).length > 0) return { version, image, ...more };
   const inTag = image && openShiftVersionOf(image);
@@ -57,12 +63,12 @@ function servicesProp(spec: api.HostedClusterSpec): JsonObject | undefined {
   );
 }
 
-function poolProps(pool: api.NodePoolObject, cluster: api.HostedClusterObject): [string, JsonObject] {
+function poolProps(pool: api.NodePoolObject, { cluster, pools }: DeclaredCluster): [string, JsonObject] {
   const { clusterName, platform, release, ...spec } = modelled(pool, annotatedSchema(KINDS.NodePool.schema)).spec;
   const { name } = pool.metadata;
-  // Keys that came from different names must differ, so a name without the usual prefix gets a key with a mark.
   const hasPrefix = name.startsWith(`${clusterName}-`);
-  const key = hasPrefix ? name.slice(clusterName.length + 1) : `${name}_pool`;
+  const isTaken = pools.some(({ metadata }) => metadata.name === `${clusterName}-${name}`);
+  const key = hasPrefix ? name.slice(clusterName.length + 1) : isTaken ? `${name}_pool` : name;
   const props = withoutNulls({
     name: hasPrefix ? undefined : name,
     metadata: metadataProp(pool.metadata),
@@ -77,30 +83,32 @@ function poolProps(pool: api.NodePoolObject, cluster: api.HostedClusterObject): 
 }
 
 /** The props, but for `management`, that synthesize exactly this cluster. What no prop can say goes into `upstreamSpec`. */
-export function toProps({ cluster, plan, pools }: DeclaredCluster): JsonObject {
-  const {
-    platform,
-    release,
-    services: _services,
-    publishing,
-    ...spec
-  } = modelled(cluster, annotatedSchema(KINDS.HostedCluster.schema)).spec;
+export function toProps(declared: DeclaredCluster): JsonObject {
+  const { cluster, plan, pools } = declared;
+  const typed = modelled(cluster, annotatedSchema(KINDS.HostedCluster.schema)).spec;
+  const { platform, release, services: _services, publishing, ...spec } = typed;
   const services = servicesProp(cluster.spec);
-  const props = withoutNulls({
-    adopt: true,
-    name: plan.name,
-    namespace: plan.namespace,
-    metadata: metadataProp(cluster.metadata),
-    release: releaseProp(release),
-    platform: { type: platform.type, ...ownFields(platform) },
-    publishing: (publishing ?? services) && { ...publishing, services },
-    ...spec,
-  });
   const management = { operatorType: plan.operator, clusterNamespace: plan.namespace };
-  const made = clusterFromProps(plan.name, { ...props, management } as HostedClusterStackProps).value.spec;
+  const withRemainder = (fields: JsonObject): JsonObject => {
+    const props = withoutNulls({
+      adopt: true,
+      name: plan.name,
+      namespace: plan.namespace,
+      metadata: metadataProp(cluster.metadata),
+      release: releaseProp(release),
+      platform: { type: platform.type, ...ownFields(platform) },
+      publishing: (publishing ?? services) && { ...publishing, services },
+      ...fields,
+    });
+    const made = clusterFromProps(plan.name, { ...props, management } as HostedClusterStackProps).value.spec;
+    // A built-in cluster gets this block in any case.
+    const implied = publishing && { publishing: {} };
+    return { ...props, upstreamSpec: remainder(cluster.spec, { ...implied, ...(withoutNulls(made) as JsonObject) }) };
+  };
+  const { upstreamSpec } = withRemainder(spec);
+  const inEffect = Object.entries(spec).filter(([key, prop]) => !replacesList(upstreamSpec, { [key]: prop }));
   return {
-    ...props,
-    upstreamSpec: remainder(cluster.spec, withoutNulls(made)),
-    nodePools: pools.length > 0 ? Object.fromEntries(pools.map((pool) => poolProps(pool, cluster))) : undefined,
+    ...withRemainder(Object.fromEntries(inEffect)),
+    nodePools: pools.length > 0 ? Object.fromEntries(pools.map((pool) => poolProps(pool, declared))) : undefined,
   };
 }

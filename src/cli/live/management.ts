@@ -21,8 +21,8 @@ function readConfig(file: string): KubeConfig {
     config.loadFromFile(file);
   } catch (error) {
     // The parser's further lines quote the file, which holds credentials.
-    const [reason] = (error as Error).message.split('\n');
-    throw new Error(`${file} cannot be read as a kubeconfig (${reason}): name another with --kubeconfig`);
+    const reason = error instanceof TypeError ? 'it lists no clusters' : (error as Error).message.split('\n')[0];
+    throw new Misuse(`${file} cannot be read as a kubeconfig (${reason}): name another with --kubeconfig`);
   }
   return config;
 }

@@ -7,6 +7,7 @@ import { runInThisContext } from 'node:vm';
 import { literal } from '../../../src/cli/init/literal';
 import { clusterObject, loadBalancer, platformBlock, poolObject, route, services } from '../../support/declarations';
 import { hsc, INGRESS_FLAG, scratchFolder, synth } from '../../support/hsc';
+import { MOCK_KUBECONFIG, runProgram } from '../../support/pulumi';
 import { samplePath, samples } from '../../support/samples';
 import { describeWithTestData } from '../../support/test-data';
 import { typeErrors } from '../../support/type-check';
@@ -20,10 +21,16 @@ async function init(...args: string[]) {
   return readFileSync(join(folder, 'clusters.ts'), 'utf8');
 }
 
-function objectsOf(source: string) {
+/** Runs a file of a project. `siblings` stands for the other files. */
+function exportsOf(source: string, siblings: Record<string, unknown> = {}) {
   const { code } = transformSync(source, { jsc: { parser: { syntax: 'typescript' } }, module: { type: 'commonjs' } });
   const exports: any = {};
-  new Function('require', 'exports', code)(require, exports);
+  new Function('require', 'exports', code)((name: string) => siblings[name] ?? jest.requireActual(name), exports);
+  return exports;
+}
+
+function objectsOf(source: string) {
+  const exports = exportsOf(source);
   const app = new App();
   exports.declareClusters(app);
   return app.charts.flatMap((chart) => chart.toJson());
@@ -45,6 +52,35 @@ test('the starter synthesizes a cluster', async () => {
   expect(objectsOf(await init()).map(({ kind }) => kind)).toEqual(
     expect.arrayContaining(['HostedCluster', 'NodePool', 'Service']),
   );
+});
+
+test("the Pulumi project applies the starter's objects, and exports its kubeconfig as a secret", async () => {
+  const folder = join(scratch.path, 'pulumi');
+  await hsc('init', folder, '--library', '1.0.0', '--template', 'pulumi');
+  const [main, clusters] = ['main.ts', 'clusters.ts'].map((name) => readFileSync(join(folder, name), 'utf8'));
+  const recording = await runProgram(() => exportsOf(main, { './clusters': exportsOf(clusters) }).kubeconfigs);
+  const names = (objects: any[]) => objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort();
+  expect(names(recording.manifests)).toEqual(names(objectsOf(clusters)));
+  expect(recording.outputs).toEqual({ demo: MOCK_KUBECONFIG });
+  expect(recording.secretOutputs).not.toEqual([]);
+});
+
+test('nothing is said twice or for nothing, and lines are short', async () => {
+  const identityProviders = [{ name: 'sso', type: 'Google', google: { clientID: 'a', clientSecret: { name: 'b' } } }];
+  const source = await init(
+    '--from',
+    scratch.file(
+      clusterObject('Upstream', { configuration: { oauth: { identityProviders } } }),
+      poolObject('Upstream', {}, { name: 'blue' }),
+      clusterObject('BuiltIn', {}, { name: 'other' }),
+    ),
+  );
+  expect(source.match(/identityProviders|upstreamSpec|blue\w*:/g)).toEqual([
+    'upstreamSpec',
+    'identityProviders',
+    'blue:',
+  ]);
+  expect(source.split('\n').filter((line) => line.length > 110)).toEqual([]);
 });
 
 test('files become TypeScript that synthesizes the same objects', async () => {

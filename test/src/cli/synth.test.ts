@@ -173,3 +173,10 @@ test.each([
 ])('%j is misuse', async (args) =>
   expect(await hsc(...args)).toEqual({ code: 2, out: '', err: expect.not.stringMatching(/^\s+at |^$/) }),
 );
+
+test.each(['', '-'])('the output folder %j is misuse', async (folder) => {
+  expect(await hsc('synth', 'cluster.yaml', '-o', folder)).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('It must name a folder'),
+  });
+});
