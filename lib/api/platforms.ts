@@ -27,7 +27,10 @@ export const PLATFORM_KEYS = {
   None: undefined,
 } as const;
 
-export const platformType = oneOf('PlatformType', Object.keys(PLATFORM_KEYS) as [string, ...string[]]);
+type PlatformName = keyof typeof PLATFORM_KEYS;
+export const PLATFORM_TYPES = Object.keys(PLATFORM_KEYS) as [PlatformName, ...PlatformName[]];
+
+export const platformType = oneOf('PlatformType', PLATFORM_TYPES);
 const endpointAccess = oneOf('EndpointAccess', ['Public', 'PublicAndPrivate', 'Private']);
 
 export const awsReference = block('AwsResourceReference', {

@@ -11,6 +11,9 @@ export const STRATEGY_TYPES = ['LoadBalancer', 'NodePort', 'Route'] as const;
 /** A way to publish a service. */
 export type StrategyType = (typeof STRATEGY_TYPES)[number];
 
+/** The field of a strategy that holds the options of each type. */
+export const STRATEGY_OPTION_KEYS = { LoadBalancer: 'loadBalancer', NodePort: 'nodePort', Route: 'route' } as const;
+
 const hostnameOptions = block('HostnameOptions', {
   hostname: optional(hostname, 'The name that clients dial.', 'derived from a domain, or the assigned address'),
 });

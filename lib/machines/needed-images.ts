@@ -47,10 +47,23 @@ function cloudImages(spec: HostedClusterSpec): ComponentImageName[] {
   ];
 }
 
-const clusterApiComponents = ({ platform: { type } }: HostedClusterSpec): ClusterApiComponent[] =>
-  hasProvider(type) ? ['Core', type] : ['Core'];
+/** The upstream operator always runs Cluster API; the built-in one does once a pool gets machines. */
+function clusterApiQueries({ cluster, plan, pools }: Declared, { env }: ImageSettings): ProviderImageQuery[] {
+  const { spec, metadata } = cluster;
+  if (plan.operator === 'BuiltIn' && !pools.some((pool) => getsMachines(pool.spec, spec))) return [];
+  const components: ClusterApiComponent[] = hasProvider(plan.platform) ? ['Core', plan.platform] : ['Core'];
+  return components.map((component) => ({ component, env, annotations: metadata.annotations }));
+}
 
-function builtInImages({ cluster, plan, pools }: Declared, { env }: ImageSettings): string[] {
+/** The components that a cluster runs, and for which nothing names an image. */
+export function componentsWithoutImage(declared: Declared, settings: ImageSettings): ClusterApiComponent[] {
+  return clusterApiQueries(declared, settings)
+    .filter(lacksProviderImage)
+    .map(({ component }) => component);
+}
+
+function builtInImages(declared: Declared, settings: ImageSettings): string[] {
+  const { cluster, plan, pools } = declared;
   // What is wanted is where to copy from, not the mirror.
   const { imageContentSources, ...spec } = cluster.spec;
   const withMachines = pools.filter((pool) => getsMachines(pool.spec, spec));
@@ -70,9 +83,7 @@ function builtInImages({ cluster, plan, pools }: Declared, { env }: ImageSetting
     spec.autoNode && 'karpenter',
     ...cloudImages(spec),
   ];
-  const queries = (withMachines.length > 0 ? clusterApiComponents(spec) : [])
-    .map((component) => ({ component, env, annotations: cluster.metadata.annotations }))
-    .filter((query) => !lacksProviderImage(query));
+  const queries = clusterApiQueries(declared, settings).filter((query) => !lacksProviderImage(query));
   return [
     ...names.flatMap((name) => (name ? componentImage(spec, name) : [])),
     ...olmImages(spec),
@@ -94,24 +105,23 @@ export function payloadVersionOf({ release }: HostedClusterSpec, settings: Image
   return openShiftVersionOf(release?.image ?? '') ?? contentsOf(release?.image ?? '', settings)?.version;
 }
 
-function upstreamImages({ cluster: { spec, metadata } }: Declared, settings: ImageSettings): string[] {
+function upstreamImages(declared: Declared, settings: ImageSettings): string[] {
+  const { spec, metadata } = declared.cluster;
   const { annotations } = metadata;
   const payloadVersion = payloadVersionOf(spec, settings);
   // No operator is older than the releases that it runs, so the release's own branch is the oldest possible.
   const branch = settings.operatorBranch ?? /^\d+\.\d+/.exec(payloadVersion ?? '')?.[0] ?? 'main';
-  const components = clusterApiComponents(spec);
+  const queries = clusterApiQueries(declared, settings);
   const pinned = contentsOf(PINNED_CLUSTER_API_RELEASE, settings)?.images;
-  const fromPinned = components
-    .map((name) => IMAGE_SOURCES[name])
+  const fromPinned = queries
+    .map(({ component }) => IMAGE_SOURCES[component])
     .flatMap((each) => (each.pinned ? pinned?.[each.payloadName ?? ''] : []));
   const images = [
     ...withContents(spec.release?.image, settings),
     ...withContents(valueAt(spec, ['controlPlaneRelease', 'image']) as string | undefined, settings),
     ...(usesPinnedRelease(branch, payloadVersion) ? [PINNED_CLUSTER_API_RELEASE, ...fromPinned] : []),
-    ...components.map(
-      (component) =>
-        imageOverride({ component, payloadVersion, annotations, env: settings.env })?.image ??
-        IMAGE_SOURCES[component].fallback,
+    ...queries.map(
+      (query) => imageOverride({ ...query, payloadVersion })?.image ?? IMAGE_SOURCES[query.component].fallback,
     ),
     annotations?.[`${UPSTREAM_GROUP}/control-plane-operator-image`],
   ];

@@ -1,4 +1,5 @@
 // What a declaration must say before the built-in operator runs a cloud's controllers or makes machines.
+import { MAX_LABEL_LENGTH } from '../api/hostnames';
 import { valueAt } from '../api/json';
 import type { MachineImageName } from '../api/machine-images';
 import { PLATFORM_KEYS } from '../api/platforms';
@@ -20,6 +21,8 @@ interface MachineNeeds {
   readonly pool: Fields;
   /** Where the cluster may give the subnet, if the pool does not. */
   readonly subnet?: readonly [pool: string, cluster: string];
+  /** Where names that are made from the infraID leave it less room than a label does. */
+  readonly longestInfraId?: number;
 }
 
 const MACHINE_NEEDS: Readonly<Record<MachinePlatformType, MachineNeeds>> = {
@@ -36,6 +39,7 @@ const MACHINE_NEEDS: Readonly<Record<MachinePlatformType, MachineNeeds>> = {
   GCP: {
     cluster: [...GCP, `${GCP_ACCOUNT}.nodePool`, `${GCP_ACCOUNT}.cloudController`],
     pool: ['machineType', 'zone', 'image'],
+    longestInfraId: 50,
   },
   KubeVirt: { cluster: [], pool: ['rootVolume.diskImage.containerDiskImage'] },
   Agent: { cluster: ['agentNamespace'], pool: [] },
@@ -63,6 +67,10 @@ const CONTROLLER_NEEDS: Readonly<Record<CloudType, Record<CloudController, Field
 
 export const isCloud = (type: PlatformType): type is CloudType => type in CONTROLLER_NEEDS;
 export const hasProvider = (type: PlatformType): type is MachinePlatformType => type in MACHINE_NEEDS;
+
+/** The longest infraID that fits the labels and tags of a platform's machines. */
+export const longestInfraId = (type: PlatformType): number =>
+  hasProvider(type) ? (MACHINE_NEEDS[type].longestInfraId ?? MAX_LABEL_LENGTH) : Infinity;
 
 export const cloudImage = (type: CloudType, part: 'cloud-controller-manager' | 'disk-driver'): MachineImageName =>
   `${type.toLowerCase() as Lowercase<CloudType>}-${part}`;

@@ -1,6 +1,6 @@
 import { celField, forEachService, type AdmissionRule } from '../api/admission';
 import { customResourceDefinitions, type CustomResourceDefinition } from '../api/crds';
-import { PLATFORM_KEYS } from '../api/platforms';
+import { PLATFORM_TYPES } from '../api/platforms';
 import { alternatives } from '../api/problems';
 import { SERVICE_NAMES } from '../api/services';
 import type { PlatformType } from '../api/types.generated';
@@ -32,5 +32,5 @@ function rulesOf(type: PlatformType): AdmissionRule[] {
 
 /** The CRDs as they are installed: the table of platforms is part of a HostedCluster's admission. */
 export function builtInDefinitions(): CustomResourceDefinition[] {
-  return customResourceDefinitions({ HostedCluster: (Object.keys(PLATFORM_KEYS) as PlatformType[]).flatMap(rulesOf) });
+  return customResourceDefinitions({ HostedCluster: PLATFORM_TYPES.flatMap(rulesOf) });
 }

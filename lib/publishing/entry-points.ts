@@ -23,7 +23,7 @@ export function ingressShardName(mode: Mode): string {
 }
 
 function apiServer(mode: Mode): Backend {
-  const port = mode.operator === 'Upstream' ? mode.traits.upstreamApiPort : undefined;
+  const port = mode.operator === 'Upstream' ? mode.traits.upstream?.apiPort : undefined;
   return { ...BACKENDS.APIServer, port: port ?? BACKENDS.APIServer.port };
 }
 

@@ -30,8 +30,21 @@ export interface PlatformTraits {
   readonly attachesPods?: boolean;
   /** Load balancers get a generated name, and cannot be given an address. */
   readonly namesLoadBalancers?: boolean;
-  /** The port of the upstream operator's load balancer for the API server. */
-  readonly upstreamApiPort?: number;
+  /** What the upstream operator and its API do differently here. */
+  readonly upstream?: {
+    /** The port of its load balancer for the API server. */
+    readonly apiPort?: number;
+    /** It builds a private link to that load balancer too, not only to the router's. */
+    readonly linksApiLoadBalancer?: boolean;
+    /** It refuses a missing service or hostname itself, so neither can be acknowledged. */
+    readonly checksServices?: boolean;
+    readonly skipsNodePortChecks?: boolean;
+    /** The platform's block may be left out. */
+    readonly needsNoBlock?: boolean;
+    readonly servicesMayChange?: boolean;
+    /** A running cluster can neither become Public nor stop being so. */
+    readonly fixesPublicAccess?: boolean;
+  };
   readonly optionalServices?: readonly ServiceName[];
   readonly hasNoHcpRouter?: boolean;
   readonly zoneSpread: 'Required' | 'Preferred';
@@ -84,7 +97,7 @@ const AZURE = {
   defaultStrategy: 'Route',
   privateLink: 'azurePrivateLink',
   loadBalancerAnnotations: whenPrivate({ [`${SERVICE_BETA}/azure-load-balancer-internal`]: 'true' }),
-  upstreamApiPort: 7443,
+  upstream: { apiPort: 7443, fixesPublicAccess: true },
   scalesFromZero: true,
 } as const;
 
@@ -106,6 +119,7 @@ const PLATFORMS: Readonly<Record<PlatformType | 'ManagedAzure', PlatformTraits>>
     privateLink: 'awsPrivateLink',
     hostnamesRequired: (_access, operator) => (operator === 'Upstream' ? ['APIServer'] : []),
     loadBalancerAnnotations: awsAnnotations,
+    upstream: { linksApiLoadBalancer: true, checksServices: true },
     attachesPods: true,
     namesLoadBalancers: true,
     scalesFromZero: true,
@@ -138,7 +152,13 @@ const PLATFORMS: Readonly<Record<PlatformType | 'ManagedAzure', PlatformTraits>>
     publishesNodeServices: true,
     loadBalancerAnnotations: whenPrivate({ 'networking.gke.io/load-balancer-type': 'Internal' }),
   },
-  KubeVirt: { ...OWN_HARDWARE, label: 'KubeVirt', strategies: ON_PREMISES, architectures: ['amd64', 's390x'] },
+  KubeVirt: {
+    ...OWN_HARDWARE,
+    label: 'KubeVirt',
+    strategies: ON_PREMISES,
+    architectures: ['amd64', 's390x'],
+    upstream: { needsNoBlock: true },
+  },
   Agent: {
     ...OWN_HARDWARE,
     label: 'Agent',
@@ -155,7 +175,7 @@ const PLATFORMS: Readonly<Record<PlatformType | 'ManagedAzure', PlatformTraits>>
     label: 'IBM Cloud',
     strategies: { Upstream: GENERIC },
     derivesFromApiHostname: false,
-    upstreamApiPort: 2040,
+    upstream: { apiPort: 2040, skipsNodePortChecks: true, needsNoBlock: true, servicesMayChange: true },
     optionalServices: ['Ignition'],
     hasNoHcpRouter: true,
   },

@@ -1,25 +1,22 @@
 import { isObject, valueAt } from '../../api/json';
 import { nearMiss } from '../../api/near-miss';
+import { PLATFORM_TYPES } from '../../api/platforms';
 import { type FieldPath, formatPath, quote } from '../../api/problems';
+import { traitsOf } from '../platforms';
 import type { Finding } from './rule';
 
-const HOMES: Readonly<Record<string, Readonly<Record<string, FieldPath>>>> = {
-  endpointAccess: { AWS: ['spec', 'platform', 'aws'], GCP: ['spec', 'platform', 'gcp'] },
-  topology: { Azure: ['spec', 'platform', 'azure'] },
-};
+/** Where each platform that has a private path says who may connect. */
+const HOMES: ReadonlyMap<unknown, FieldPath> = new Map(
+  PLATFORM_TYPES.flatMap((type) => {
+    const { access } = traitsOf({ type });
+    return access ? [[type, ['spec', 'platform', ...access.path]] as const] : [];
+  }),
+);
 const ALLOW_LIST = ['spec', 'networking', 'apiServer', 'allowedCIDRBlocks'];
-const ACCESS_FIELDS = [...Object.keys(HOMES), 'allowedCIDRBlocks'];
+const ACCESS_FIELDS = [...new Set([...HOMES.values(), ALLOW_LIST].map((path) => String(path.at(-1))))];
 
 /** Maps whose keys are the user's own words. */
 const FREE_MAPS = ['labels', 'annotations', 'nodeSelector', 'nodeLabels', 'matchLabels', 'managedFields', 'status'];
-
-function homeOf(field: string, platform: unknown): FieldPath | undefined {
-  if (field === 'allowedCIDRBlocks') return ALLOW_LIST;
-  const [home] = Object.entries(HOMES).flatMap(([name, homes]) =>
-    typeof platform === 'string' && Object.hasOwn(homes, platform) ? [[...(homes[platform] ?? []), name]] : [],
-  );
-  return home;
-}
 
 function* keysOf(value: unknown, path: FieldPath): Iterable<[string, unknown, FieldPath]> {
   if (Array.isArray(value)) {
@@ -46,7 +43,7 @@ export function* strayAccessFields(
   for (const [key, value, path] of keysOf(object, [])) {
     const field = nearMiss(key, ACCESS_FIELDS);
     if (!field) continue;
-    const home = homeOf(field, platform);
+    const home = field === ALLOW_LIST.at(-1) ? ALLOW_LIST : HOMES.get(platform);
     if (!home) {
       yield {
         path,

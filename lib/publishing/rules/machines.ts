@@ -7,6 +7,7 @@ import {
   getsMachines,
   hasProvider,
   lackingForController,
+  longestInfraId,
   obstacleToMachines,
   runsController,
 } from '../../machines/requirements';
@@ -87,6 +88,18 @@ export const CLOUD_RULES: readonly ClusterRule[] = [
     },
   },
   {
+    code: 'infra-id-too-long',
+    level: 'error',
+    summary: "With the built-in operator, infraID fits the labels and tags of the cluster's machines.",
+    reads: ['platform', 'infraID'],
+    *check({ spec: { infraID = '', platform }, operator }) {
+      const longest = longestInfraId(platform.type);
+      if (operator !== 'BuiltIn' || infraID.length <= longest) return;
+      const message = `infraID has ${infraID.length} characters, but machines on ${platform.type} are labelled with it: use at most ${longest}`;
+      yield { path: ['spec', 'infraID'], message };
+    },
+  },
+  {
     code: 'auto-node',
     level: 'error',
     summary: 'autoNode is on AWS and, with the built-in operator, has a boot image, a profile and a cloud controller.',
@@ -134,9 +147,6 @@ function* rolloutFaults({ management }: NodePoolSpec): Iterable<Finding> {
   }
 }
 
-/** The longest infrastructure ID that fits the labels and tags that are made from it. */
-const longestInfraId = ({ platform }: NodePoolSpec): number => (platform.type === 'GCP' ? 50 : 63);
-
 export const MACHINE_RULES: readonly PoolRule[] = [
   {
     code: 'machine-settings',
@@ -144,7 +154,7 @@ export const MACHINE_RULES: readonly PoolRule[] = [
     summary:
       "With the built-in operator, a pool's upgrade type, rollout limits and boot image are ones that it can act on.",
     reads: ['platform', 'management'],
-    *check({ spec, operator, cluster }) {
+    *check({ spec, operator }) {
       if (operator !== 'BuiltIn') return;
       if (spec.management?.upgradeType === 'InPlace') {
         const message = 'only the upstream operator upgrades nodes in place: use Replace, or that operator';
@@ -152,10 +162,6 @@ export const MACHINE_RULES: readonly PoolRule[] = [
       }
       yield* rolloutFaults(spec);
       yield* azureImageFaults(spec);
-      if (cluster && getsMachines(spec, cluster) && (cluster.infraID?.length ?? 0) > longestInfraId(spec)) {
-        const message = `machines are labelled with the cluster's infraID: give it one of at most ${longestInfraId(spec)} characters`;
-        yield { path: ['spec', 'clusterName'], message };
-      }
     },
   },
   {

@@ -60,7 +60,7 @@ function whyHostnameIsNeeded(cluster: ClusterUnderCheck, service: ServiceName): 
     return { message, firm: true };
   }
   if (!traits.hostnamesRequired?.(access, operator).includes(service)) return undefined;
-  return { message: needs(`on ${traits.label}`), firm: cluster.spec.platform.type === 'AWS' };
+  return { message: needs(`on ${traits.label}`), firm: traits.upstream?.checksServices };
 }
 
 export const NAME_RULES: readonly ClusterRule[] = [

@@ -142,8 +142,8 @@ export const NETWORK_RULES: readonly ClusterRule[] = [
     level: 'strict',
     summary: 'Node ports lie within serviceNodePortRange.',
     reads: ['platform', 'services', 'configuration'],
-    *check({ spec, operator }) {
-      if (spec.platform.type === 'IBMCloud') return;
+    *check({ spec, operator, traits }) {
+      if (traits.upstream?.skipsNodePortChecks) return;
       const range = spec.configuration?.network?.serviceNodePortRange ?? DEFAULT_NODE_PORT_RANGE;
       const [lowest = 0, highest = 0] = range.split('-').map(Number);
       if (lowest > highest || highest > 65535) {
@@ -168,8 +168,8 @@ export const NETWORK_RULES: readonly ClusterRule[] = [
     level: 'strict',
     summary: "A node port's address lies outside the guest's Service ranges.",
     reads: ['platform', 'services', 'networking'],
-    *check({ spec }) {
-      if (spec.platform.type === 'IBMCloud') return;
+    *check({ spec, traits }) {
+      if (traits.upstream?.skipsNodePortChecks) return;
       const serviceNetworks = networksOf(spec).filter(({ field }) => field === 'serviceNetwork');
       for (const {
         service,

@@ -45,13 +45,13 @@ function* azurePrivatePath({ spec: { platform }, operator, traits }: ClusterUnde
   }
 }
 
-function* upstreamPlatformFields({ spec: { platform } }: ClusterUnderCheck): Iterable<Finding> {
+function* upstreamPlatformFields({ spec: { platform }, traits }: ClusterUnderCheck): Iterable<Finding> {
   const needs = (path: string[], why: string, cure = 'set it'): Finding => ({
     path: [...PLATFORM, ...path],
     message: `${why}, the upstream operator requires ${path.at(-1)}: ${cure}`,
   });
   const key = PLATFORM_KEYS[platform.type];
-  if (key && key !== 'kubevirt' && key !== 'ibmcloud' && !platform[key]) yield needs([key], `on ${platform.type}`);
+  if (key && !traits.upstream?.needsNoBlock && !platform[key]) yield needs([key], `on ${platform.type}`);
   if (platform.type !== 'Azure' || !platform.azure) return;
   const { private: privatePath, azureAuthenticationConfig: authentication } = platform.azure;
   const identities = isManagedAzure(platform) ? 'managedIdentities' : 'workloadIdentities';

@@ -1,9 +1,7 @@
 import { alternatives, type FieldPath } from '../../api/problems';
-import { SERVICE_NAMES } from '../../api/services';
+import { SERVICE_NAMES, STRATEGY_OPTION_KEYS } from '../../api/services';
 import { strategyOf } from '../mode';
 import { type ClusterRule, listedServices, PLAN_INPUTS } from './rule';
-
-const OPTION_KEYS = { LoadBalancer: 'loadBalancer', NodePort: 'nodePort', Route: 'route' } as const;
 
 const entryPath = (index: number, ...rest: string[]): FieldPath => ['spec', 'services', index, ...rest];
 
@@ -16,7 +14,7 @@ export const STRATEGY_RULES: readonly ClusterRule[] = [
     *check({ spec, traits, operator }) {
       if (!spec.services) return;
       const needed = SERVICE_NAMES.filter((service) => !traits.optionalServices?.includes(service));
-      const firm = operator === 'BuiltIn' || spec.platform.type === 'AWS' || spec.services.length < needed.length;
+      const firm = operator === 'BuiltIn' || traits.upstream?.checksServices || spec.services.length < needed.length;
       for (const service of needed.filter((name) => !strategyOf(spec, name))) {
         yield {
           path: ['spec', 'services'],
@@ -61,7 +59,7 @@ export const STRATEGY_RULES: readonly ClusterRule[] = [
     *check({ spec: { services = [] } }) {
       for (const [index, { service, servicePublishingStrategy: strategy }] of services.entries()) {
         const path = entryPath(index, 'servicePublishingStrategy');
-        for (const [type, key] of Object.entries(OPTION_KEYS)) {
+        for (const [type, key] of Object.entries(STRATEGY_OPTION_KEYS)) {
           if (!strategy[key] || type === strategy.type) continue;
           yield {
             path: [...path, key],
@@ -112,7 +110,7 @@ export const STRATEGY_RULES: readonly ClusterRule[] = [
     reads: PLAN_INPUTS,
     *check({ spec, plan, traits }) {
       const api = listedServices(spec).find(({ service }) => service === 'APIServer');
-      if (!api || !plan.entryPoints.apiServerInternal || traits.privateLink === 'awsPrivateLink') return;
+      if (!api || !plan.entryPoints.apiServerInternal || traits.upstream?.linksApiLoadBalancer) return;
       const message = `on ${traits.label} the upstream operator builds no private link to the API server's load balancer, so nodes may not reach it: use Route`;
       yield { path: [...api.path, 'type'], message };
     },

@@ -3,13 +3,14 @@ import * as z from 'zod';
 import { image } from '../../../lib/api/fields';
 import { readFiles } from '../../../lib/input/read-files';
 import {
+  componentsWithoutImage,
   type ImageSettings,
   neededImages,
   payloadVersionOf,
   poolImages,
   type ReleaseContents,
 } from '../../../lib/machines/needed-images';
-import { lacksProviderImage, noImageMessage } from '../../../lib/machines/provider-images';
+import { noImageMessage } from '../../../lib/machines/provider-images';
 import type { DeclaredCluster } from '../../../lib/input/check-documents';
 import { type DeclarationFlags, readDeclarations, readingDeclarations } from '../declarations';
 import { fitting } from '../options';
@@ -56,19 +57,13 @@ function addVariable(pair: string, earlier: Record<string, string> = {}): Record
 }
 
 /** What the list may lack, and how to complete it. */
-function* gaps({ cluster, plan, pools }: DeclaredCluster, settings: ImageSettings): Iterable<string> {
-  const {
-    spec,
-    metadata: { name, annotations },
-  } = cluster;
-  const runsKubeVirt =
-    plan.operator === 'Upstream'
-      ? spec.platform.type === 'KubeVirt'
-      : pools.some((pool) => pool.spec.platform.kubevirt);
-  if (runsKubeVirt && lacksProviderImage({ component: 'KubeVirt', annotations, env: settings.env })) {
-    yield `${name}: ${noImageMessage('KubeVirt')} (--operator-env)`;
+function* gaps(declared: DeclaredCluster, settings: ImageSettings): Iterable<string> {
+  const { plan, cluster } = declared;
+  const { name } = plan;
+  for (const component of componentsWithoutImage(declared, settings)) {
+    yield `${name}: ${noImageMessage(component)} (--operator-env)`;
   }
-  if (plan.operator === 'Upstream' && !payloadVersionOf(spec, settings)) {
+  if (plan.operator === 'Upstream' && !payloadVersionOf(cluster.spec, settings)) {
     yield `${name}: the release's name tells no version, and 4.21 and 4.22 need a second release: pass --image-references`;
   }
 }

@@ -7,6 +7,7 @@ import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../../../lib/a
 import { SERVICE_NAMES } from '../../../lib/api/services';
 import type { DeclaredCluster } from '../../../lib/input/check-documents';
 import { strategyOf } from '../../../lib/publishing/mode';
+import { traitsOf } from '../../../lib/publishing/platforms';
 
 type Kind = 'HostedCluster' | 'NodePool';
 
@@ -54,7 +55,7 @@ function changedFields(operator: OperatorType, kind: Kind, old: object, next: ob
 }
 
 function changedPublishing(old: DeclaredCluster, next: DeclaredCluster): string[] {
-  const { operator, platform, access } = old.plan;
+  const { operator, access } = old.plan;
   const [before, after] = [old.cluster.spec, next.cluster.spec];
   if (operator === 'BuiltIn') {
     return SERVICE_NAMES.flatMap((service) => {
@@ -62,12 +63,14 @@ function changedPublishing(old: DeclaredCluster, next: DeclaredCluster): string[
       return from === to ? [] : `the strategy of ${service} cannot change from ${from} to ${to}`;
     });
   }
-  const crossesPublic = platform === 'Azure' && (access === 'Public') !== (next.plan.access === 'Public');
+  const { upstream, access: field } = traitsOf(before.platform);
+  const changesServices = !upstream?.servicesMayChange && !isDeepStrictEqual(before.services, after.services);
+  const crossesPublic = upstream?.fixesPublicAccess && (access === 'Public') !== (next.plan.access === 'Public');
   return [
-    ...(platform === 'IBMCloud' || isDeepStrictEqual(before.services, after.services)
-      ? []
-      : ['spec.services cannot change']),
-    ...(crossesPublic ? [`spec.platform.azure.topology cannot change from ${access} to ${next.plan.access}`] : []),
+    ...(changesServices ? ['spec.services cannot change'] : []),
+    ...(crossesPublic
+      ? [`spec.platform.${field?.path.join('.')} cannot change from ${access} to ${next.plan.access}`]
+      : []),
   ];
 }
 

@@ -34,7 +34,6 @@ test.each<[string, object, object, RegExp]>([
   ['AWS', {}, karpenter({ amis: null }), /^error auto-node: .*boot image/],
   ['AWS', {}, karpenter({ instanceProfile: null }), /^error auto-node: .*instance profile/],
   ['GCP', {}, karpenter({}), /^error auto-node: Karpenter runs on AWS/],
-  ['GCP', {}, { infraID: 'a'.repeat(51) }, /^error machine-settings: .*at most 50/],
   ['Azure', { platform: { azure: { image: { type: 'ImageID' } } } }, {}, /^error .*azureMarketplace would be ignored/],
   [
     'Azure',
@@ -46,6 +45,14 @@ test.each<[string, object, object, RegExp]>([
 ])('%s with the pool %j and the cluster %j', (platform, pool, cluster, problem) =>
   expect(problemsOf(platform, pool, cluster)).toEqual([expect.stringMatching(problem)]),
 );
+
+test('an infraID that is too long is reported where it was written, before it is too late to change', () => {
+  const management = ManagementCluster.fromAttributes();
+  const declare = (length: number) => () =>
+    new HostedClusterStack(new App(), 'demo', { management, platform: { type: 'GCP' }, infraID: 'a'.repeat(length) });
+  expect(declare(51)).toThrow(/demo {2}infraID\n.*at most 50 \[infra-id-too-long]/);
+  expect(declare(50)).not.toThrow();
+});
 
 describe.each(['BuiltIn', 'Upstream'] as const)('KubeVirt with the %s operator', (type) => {
   const annotations = { 'hypershift.openshift.io/capi-provider-kubevirt-image': 'example.com/capk:1' };
