@@ -1,5 +1,26 @@
 import type { ServiceName } from '../api/services';
-import type * as api from '../api/spec-types.generated';
+import type {
+  AgentMachines,
+  AgentPlatform,
+  AwsMachines,
+  AwsPlatform,
+  AzureAuthentication,
+  AzureMachines,
+  AzurePlatform,
+  GcpMachines,
+  GcpPlatform,
+  HostedClusterSpec,
+  KubeVirtMachines,
+  KubeVirtPlatform,
+  NodePoolSpec,
+  OpenStackMachines,
+  OpenStackPlatform,
+  PlatformType,
+  PowerVsMachines,
+  PowerVsPlatform,
+  Publishing,
+  Release,
+} from '../api/types.generated';
 import type { IManagementCluster } from './management-cluster';
 
 /** Publishes a service through a router, which picks it by TLS server name. */
@@ -49,7 +70,7 @@ export type PublishingOptions<
   OAuth = RouteStrategy,
   Konnectivity = RouteStrategy,
   Ignition = RouteStrategy,
-> = Omit<api.Publishing, 'nodePortAddress'> & {
+> = Omit<Publishing, 'nodePortAddress'> & {
   /**
    * The strategy of each service.
    * @default - each service has the platform's default strategy
@@ -103,7 +124,7 @@ export interface MetadataOptions {
 }
 
 /** What every pool has. The fields of its platform's machines stand beside these. */
-export interface NodePoolOptions extends Omit<api.NodePoolSpec, 'clusterName' | 'platform' | 'release'> {
+export interface NodePoolOptions extends Omit<NodePoolSpec, 'clusterName' | 'platform' | 'release'> {
   /**
    * The name of the NodePool object.
    * @default - the cluster's name, a hyphen, and the pool's key or ID
@@ -127,10 +148,7 @@ export interface NodePoolOptions extends Omit<api.NodePoolSpec, 'clusterName' | 
 }
 
 /** What every cluster has, whatever its platform. */
-export interface ClusterOptions extends Omit<
-  api.HostedClusterSpec,
-  'platform' | 'services' | 'publishing' | 'release'
-> {
+export interface ClusterOptions extends Omit<HostedClusterSpec, 'platform' | 'services' | 'publishing' | 'release'> {
   /** Where the control plane runs. It decides the operator. */
   readonly management: IManagementCluster;
   /**
@@ -147,7 +165,7 @@ export interface ClusterOptions extends Omit<
    * A Kubernetes version, or with the upstream operator an OpenShift version or release image.
    * @default - the newest pinned release
    */
-  readonly release?: string | api.Release;
+  readonly release?: string | Release;
   /**
    * The codes of warnings, and of rules stricter than upstream's, that this cluster and its pools may break.
    * @default - none
@@ -172,7 +190,7 @@ export interface ClusterOptions extends Omit<
 }
 
 /** The props of a cluster on one platform. */
-export interface PlatformProps<Type extends api.PlatformType, Platform, Publishing, Machines> extends ClusterOptions {
+export interface PlatformProps<Type extends PlatformType, Platform, Options, Machines> extends ClusterOptions {
   /** Where the workers run, and who can reach the control plane. */
   readonly platform: {
     /** The platform. It decides which other props there are. */
@@ -182,7 +200,7 @@ export interface PlatformProps<Type extends api.PlatformType, Platform, Publishi
    * How its services are published.
    * @default - the platform's defaults
    */
-  readonly publishing?: Publishing;
+  readonly publishing?: Options;
   /**
    * Its pools of workers, each by a key that ends its name.
    * @default - none
@@ -195,13 +213,12 @@ type RouteOrNodePort = RouteStrategy | NodePortStrategy;
 type OnPremisesPublishing = PublishingOptions<Strategy, RouteOrNodePort, RouteOrNodePort, RouteOrNodePort>;
 type GenericPublishing = PublishingOptions<Strategy, RouteOrNodePort, Strategy, RouteOrNodePort>;
 
-type AzureWith<Identities extends api.AzureAuthentication['azureAuthenticationConfigType']> =
-  api.AzureAuthentication & {
-    readonly azureAuthenticationConfigType: Identities;
-  };
+type AzureWith<Identities extends AzureAuthentication['azureAuthenticationConfigType']> = AzureAuthentication & {
+  readonly azureAuthenticationConfigType: Identities;
+};
 
 /** Azure where users come through the shared ingress, and workers through Swift. */
-export interface ManagedAzurePlatform extends api.AzurePlatform {
+export interface ManagedAzurePlatform extends AzurePlatform {
   /** How controllers sign in. The type ManagedIdentities makes the cluster a managed one. */
   readonly azureAuthenticationConfig: AzureWith<'ManagedIdentities'>;
   /**
@@ -212,7 +229,7 @@ export interface ManagedAzurePlatform extends api.AzurePlatform {
 }
 
 /** Azure where the private path, if there is one, is Private Link. */
-export interface SelfManagedAzurePlatform extends api.AzurePlatform {
+export interface SelfManagedAzurePlatform extends AzurePlatform {
   /**
    * How controllers sign in.
    * @default - WorkloadIdentities, with none named
@@ -221,55 +238,45 @@ export interface SelfManagedAzurePlatform extends api.AzurePlatform {
 }
 
 /** A cluster on AWS. */
-export type AwsClusterProps = PlatformProps<
-  'AWS',
-  api.AwsPlatform,
-  PublishingOptions<RouteOrLoadBalancer>,
-  api.AwsMachines
->;
+export type AwsClusterProps = PlatformProps<'AWS', AwsPlatform, PublishingOptions<RouteOrLoadBalancer>, AwsMachines>;
 /** A cluster on managed Azure. */
-export type ManagedAzureClusterProps = PlatformProps<
-  'Azure',
-  ManagedAzurePlatform,
-  PublishingOptions,
-  api.AzureMachines
->;
+export type ManagedAzureClusterProps = PlatformProps<'Azure', ManagedAzurePlatform, PublishingOptions, AzureMachines>;
 /** A cluster on self-managed Azure. Only the upstream operator can publish by LoadBalancer here. */
 export type AzureClusterProps = PlatformProps<
   'Azure',
   SelfManagedAzurePlatform,
   PublishingOptions<RouteOrLoadBalancer, RouteOrLoadBalancer>,
-  api.AzureMachines
+  AzureMachines
 >;
 /** A cluster on Google Cloud. It always has a private path. */
-export type GcpClusterProps = PlatformProps<'GCP', api.GcpPlatform, PublishingOptions, api.GcpMachines>;
+export type GcpClusterProps = PlatformProps<'GCP', GcpPlatform, PublishingOptions, GcpMachines>;
 /** A cluster whose workers are virtual machines on the management cluster. */
 export type KubeVirtClusterProps = PlatformProps<
   'KubeVirt',
-  api.KubeVirtPlatform & AlwaysPublic,
+  KubeVirtPlatform & AlwaysPublic,
   OnPremisesPublishing,
-  api.KubeVirtMachines
+  KubeVirtMachines
 >;
 /** A cluster whose workers are bare-metal hosts, found as Agents. */
 export type AgentClusterProps = PlatformProps<
   'Agent',
-  api.AgentPlatform & AlwaysPublic,
+  AgentPlatform & AlwaysPublic,
   OnPremisesPublishing,
-  api.AgentMachines
+  AgentMachines
 >;
 /** A cluster on OpenStack. */
 export type OpenStackClusterProps = PlatformProps<
   'OpenStack',
-  api.OpenStackPlatform & AlwaysPublic,
+  OpenStackPlatform & AlwaysPublic,
   GenericPublishing,
-  api.OpenStackMachines
+  OpenStackMachines
 >;
 /** A cluster on IBM Power Virtual Server. */
 export type PowerVsClusterProps = PlatformProps<
   'PowerVS',
-  api.PowerVsPlatform & AlwaysPublic,
+  PowerVsPlatform & AlwaysPublic,
   GenericPublishing,
-  api.PowerVsMachines
+  PowerVsMachines
 >;
 /** A cluster whose workers you boot yourself. */
 export type NoneClusterProps = PlatformProps<'None', AlwaysPublic, GenericPublishing, unknown>;
@@ -294,12 +301,6 @@ export type HostedClusterStackProps =
 
 /** The machine fields of any one platform. */
 export type Machines =
-  | api.AwsMachines
-  | api.AzureMachines
-  | api.GcpMachines
-  | api.KubeVirtMachines
-  | api.AgentMachines
-  | api.OpenStackMachines
-  | api.PowerVsMachines;
+  AwsMachines | AzureMachines | GcpMachines | KubeVirtMachines | AgentMachines | OpenStackMachines | PowerVsMachines;
 
 export type Strategies = Readonly<Partial<Record<ServiceName, Strategy>>>;

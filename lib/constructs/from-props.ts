@@ -5,17 +5,12 @@ import { nodePoolSpec } from '../api/node-pool';
 import { PLATFORM_KEYS } from '../api/platforms';
 import { type FieldPath, formatPath, type Locate } from '../api/problems';
 import { openShiftReleaseImage } from '../api/releases';
-import { SERVICE_NAMES } from '../api/services';
+import { SERVICE_NAMES, STRATEGY_OPTION_KEYS } from '../api/services';
 import type { HostedClusterObject, PlatformType, Release } from '../api/types.generated';
 import type { Written } from '../publishing/declaration';
 import type { HostedClusterStackProps, NodePoolOptions, Strategies, Strategy } from './cluster-props';
 
 const POOL_FIELDS = Object.keys(nodePoolSpec.shape);
-const OPTION_KEYS: Readonly<Record<string, string>> = {
-  Route: 'route',
-  LoadBalancer: 'loadBalancer',
-  NodePort: 'nodePort',
-};
 
 function releaseOf(release: string | Release | undefined, operator: OperatorType): Release | undefined {
   if (typeof release !== 'string') return release;
@@ -31,7 +26,7 @@ function platformOf(type: PlatformType | undefined, fields: JsonObject): JsonObj
 
 function strategyOf({ type, ...options }: Strategy, address: string | undefined): JsonObject {
   const all = type === 'NodePort' && address ? merged({ address }, options) : options;
-  return Object.keys(all).length > 0 ? { type, [OPTION_KEYS[type] ?? 'route']: all } : { type };
+  return Object.keys(all).length > 0 ? { type, [STRATEGY_OPTION_KEYS[type] ?? 'route']: all } : { type };
 }
 
 function serviceEntries(services: Strategies, nodePortAddress: string | undefined): JsonObject[] {
@@ -61,7 +56,7 @@ function locateInCluster(path: FieldPath, given: readonly string[]): FieldPath {
     'publishing',
     'services',
     service,
-    rest.filter((step) => !Object.values<unknown>(OPTION_KEYS).includes(step)),
+    rest.filter((step) => !Object.values<unknown>(STRATEGY_OPTION_KEYS).includes(step)),
   ].flat();
 }
 
@@ -77,10 +72,11 @@ export function clusterFromProps(id: string, props: HostedClusterStackProps): Wr
     upstreamSpec,
     ...more
   } = props;
-  const { platform, publishing: { services = {}, ...publishing } = {}, release, nodePools, ...spec } = more;
+  const { platform, publishing: given, release, nodePools, ...spec } = more;
+  const { services, ...publishing } = given ?? {};
   const { type, ...platformFields } = platform ?? {};
   const operator = management.operatorType;
-  const entries = serviceEntries(services, publishing.nodePortAddress);
+  const entries = serviceEntries(services ?? {}, publishing.nodePortAddress);
   // The defaults follow the entries that were given.
   const order = [...new Set([...entries.map(({ service }) => String(service)), ...SERVICE_NAMES])];
   const acknowledged = acknowledge?.length ? { annotations: { [ACKNOWLEDGE_ANNOTATION]: acknowledge.join(',') } } : {};

@@ -17,6 +17,7 @@ import { Manifest } from './manifest';
 import { addRestrictedNamespace, controlPlaneNamespaceLabels } from './namespace';
 import { CheckedPool, NodePool } from './node-pool';
 import { OrderedChart } from './ordered-chart';
+import { refuseUnconvertibleCluster } from './unconvertible-props';
 
 /** The props of `HostedClusterStack.fromFiles`. */
 export interface HostedClusterFileProps {
@@ -38,13 +39,8 @@ export class CheckedCluster {
 }
 
 function check(id: string, props: HostedClusterStackProps): CheckedCluster {
+  refuseUnconvertibleCluster(id, props);
   const { management } = props;
-  if (!management) {
-    const message = 'management is required: pass a ManagementCluster, or ManagementCluster.fromAttributes(...)';
-    throw new ConfigurationError([
-      { severity: 'error', code: 'missing-field', subject: id, path: 'management', message },
-    ]);
-  }
   const fleet = fleetOf(management);
   const operator = management.operatorType;
   return fleet.attempt(() => {

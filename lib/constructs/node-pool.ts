@@ -8,6 +8,7 @@ import { poolFromProps } from './from-props';
 import type { HostedClusterStack } from './hosted-cluster-stack';
 import { factsOf, fleetOf } from './management-registry';
 import { Manifest } from './manifest';
+import { refuseUnconvertiblePool } from './unconvertible-props';
 
 /** The props of `NodePool`: its cluster, what every pool has, and the machine fields of the cluster's platform. */
 export type NodePoolProps = {
@@ -21,7 +22,9 @@ export class CheckedPool {
   constructor(readonly object: NodePoolObject) {}
 }
 
-function check(id: string, { cluster, ...options }: NodePoolProps): NodePoolObject {
+function check(id: string, props: NodePoolProps): NodePoolObject {
+  refuseUnconvertiblePool(id, props);
+  const { cluster, ...options } = props;
   const fleet = fleetOf(cluster.management);
   return fleet.attempt(() => {
     const written = poolFromProps(id, options, cluster.declaration, []);

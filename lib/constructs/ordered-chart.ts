@@ -1,7 +1,12 @@
-import { ApiObject, Chart, DependencyGraph } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { CYCLE, inApplyOrder } from './apply-order';
 import { type ArgoCdOptions, type KubernetesObject, withArgoCdAnnotations } from './gitops';
 import { inPhaseOrder } from './phases';
+
+function refuseCycle({ node }: ApiObject): never {
+  throw new Error(`${node.path} ${CYCLE}`);
+}
 
 /** A chart that writes its objects in the order in which they must be applied. */
 export abstract class OrderedChart extends Chart {
@@ -25,10 +30,9 @@ export abstract class OrderedChart extends Chart {
    */
   override toJson(): ReturnType<Chart['toJson']> {
     const constructs = this.node.findAll();
-    const own = (all: readonly unknown[]): ApiObject[] =>
-      all.filter((item): item is ApiObject => ApiObject.isApiObject(item) && item.chart === this);
+    const own = constructs.filter((item): item is ApiObject => ApiObject.isApiObject(item) && item.chart === this);
     const hasDependencies = constructs.some(({ node }) => node.dependencies.length > 0);
-    const objects = hasDependencies ? own(new DependencyGraph(this.node).topology()) : inPhaseOrder(own(constructs));
+    const objects = hasDependencies ? inApplyOrder(own, refuseCycle).map(({ source }) => source) : inPhaseOrder(own);
     return objects.map((object) => withArgoCdAnnotations(object.toJson() as KubernetesObject, this.argoCd));
   }
 }

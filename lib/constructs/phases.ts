@@ -1,5 +1,5 @@
 /** The order in which objects are created, and in reverse removed. */
-export const PHASES = ['Foundation', 'Supporting', 'Cluster', 'Pools'] as const;
+const PHASES = ['Foundation', 'Supporting', 'Cluster', 'Pools'] as const;
 export type Phase = (typeof PHASES)[number];
 
 const PHASE_BY_KIND: ReadonlyMap<string, Phase> = new Map([
@@ -14,6 +14,8 @@ export function phaseOf(kind: string): Phase {
   return PHASE_BY_KIND.get(kind) ?? 'Supporting';
 }
 
+export const rankOf = (phase: Phase): number => PHASES.indexOf(phase);
+
 export function inPhaseOrder<T extends { readonly kind: string }>(objects: readonly T[]): T[] {
-  return objects.toSorted((a, b) => PHASES.indexOf(phaseOf(a.kind)) - PHASES.indexOf(phaseOf(b.kind)));
+  return objects.toSorted((a, b) => rankOf(phaseOf(a.kind)) - rankOf(phaseOf(b.kind)));
 }

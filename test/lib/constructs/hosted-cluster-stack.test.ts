@@ -190,6 +190,21 @@ describe('errors', () => {
     ]);
   });
 
+  test.each([
+    ['unknown-field services', { services: [{ service: 'APIServer' }] }],
+    ['unknown-field nodePools.a.platform', { nodePools: { a: { platform: { gcp: { zone: 'b' } } } } }],
+    ['unknown-field nodePools.a.clusterName', { nodePools: { a: { clusterName: 'other' } } }],
+    ['invalid-value nodePools.a', { nodePools: { a: undefined } }],
+    ['invalid-value acknowledge', { acknowledge: 'release-unsupported' }],
+    ['missing-field management', { management: undefined }],
+  ])('%s is reported, not dropped or tripped over', (problem, props) => {
+    expect(problemsOf(() => build({ platform: { type: 'GCP' }, publishing: null, ...props }))).toEqual([problem]);
+  });
+
+  test('a NodePool needs its cluster', () => {
+    expect(problemsOf(() => new NodePool(Testing.chart(), 'a', {} as any))).toEqual(['missing-field cluster']);
+  });
+
   test('clusters of one management cluster are compared, and a refused one leaves nothing behind', () => {
     const [app, management] = [Testing.app(), ManagementCluster.fromAttributes()];
     const declare = (id: string, port: number) =>
@@ -226,6 +241,14 @@ test('what it made can be adjusted and added to', () => {
   const names = stack.toJson().map(({ kind, metadata }) => `${kind}/${metadata.name}`);
   expect(names.indexOf('ConfigMap/own')).toBeGreaterThan(names.indexOf('HostedCluster/demo'));
   expect(new Chart(Testing.app(), 'other') instanceof HostedClusterStack).toBe(false);
+});
+
+test('a dependency on another chart leaves the order of the objects as it was', () => {
+  const { stack } = build({ platform: { type: 'GCP' } });
+  new ApiObject(stack, 'own', { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'own' } });
+  const before = stack.toJson();
+  stack.addDependency(new Chart(stack.node.root, 'other'));
+  expect(stack.toJson()).toEqual(before);
 });
 
 test('Argo CD gets waves in order, and protection for what holds data', () => {
