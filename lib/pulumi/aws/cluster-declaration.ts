@@ -4,8 +4,9 @@ import type { AwsMachines, EndpointAccess, KarpenterAmis } from '../../api/types
 import type { LoadBalancerStrategy, PublishingOptions, RouteStrategy } from '../../constructs/cluster-props';
 import type { PublishingPlan } from '../../publishing/plan-types';
 import { type ArgumentProblems, input, reference } from '../shared/arguments';
-import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
-import { balancedEntryPoints } from '../shared/cluster-rules';
+import type { CloudCluster, CloudPlatform, ClusterArgsOf } from '../shared/cluster-args';
+import { defaultInfraId, resourceTagsOf } from '../shared/cluster-defaults';
+import { balancedEntryPoints, checkNoCnameAtApex } from '../shared/cluster-rules';
 import type { WithInputs } from '../shared/inputs';
 import { stateOf } from '../shared/management-base';
 import type { ClusterZonesAttributes, PublicZone } from './cluster-zones';
@@ -89,10 +90,9 @@ const shape = {
   tags: awsTagsArg,
 };
 
-function platformOf(args: HostedClusterStackArgs): object {
-  const { network, identities, management } = args;
+function platformOf(args: HostedClusterStackArgs): CloudPlatform {
+  const { network, identities } = args;
   const { karpenter, ...roles } = identities?.roleArns ?? {};
-  const tags = Object.entries({ ...management.tags, ...args.tags });
   return {
     type: 'AWS',
     region: network.region,
@@ -100,12 +100,12 @@ function platformOf(args: HostedClusterStackArgs): object {
     additionalAllowedPrincipals: args.additionalAllowedPrincipals,
     cloudProviderConfig: { vpc: network.vpcId, subnet: { id: network.subnets[0]?.id }, zone: network.subnets[0]?.zone },
     rolesRef: identities && Object.fromEntries(Object.entries(roles).map(([key, arn]) => [`${key}ARN`, arn])),
-    resourceTags: tags.length > 0 ? tags.map(([key, value]) => ({ key, value })) : undefined,
+    resourceTags: resourceTagsOf(args),
   };
 }
 
 function propsOf(args: HostedClusterStackArgs): ReturnType<CloudCluster['props']> {
-  const { management, network, zones, identities, workers, karpenter } = args;
+  const { management, zones, identities, workers, karpenter } = args;
   const isBuiltIn = stateOf(management).chart.operatorType === 'BuiltIn';
   const loadBalancerOwner = management.loadBalancerOwner ?? (management.ingress ? 'Service' : 'Pulumi');
   const roleARN = identities?.roleArns.karpenter;
@@ -113,7 +113,6 @@ function propsOf(args: HostedClusterStackArgs): ReturnType<CloudCluster['props']
   return {
     platform: platformOf(args),
     publishing: isBuiltIn ? { loadBalancerOwner } : undefined,
-    networking: { machineNetwork: [{ cidr: network.cidr }] },
     dns: zones && {
       baseDomain: zones.baseDomain,
       privateZoneID: zones.privateZoneId,
@@ -151,20 +150,13 @@ function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems:
 
 function checkParts(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
   const { workers } = args;
-  const zone = args.publicZone ?? args.management.publicZone;
-  if (plan.records.some(({ name, owner }) => owner === 'Pulumi' && name === zone?.domain)) {
-    problems.add(
-      'publicZone',
-      `${zone?.domain} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
-    );
-  }
   if (args.karpenter && !args.identities?.roleArns.karpenter) {
     problems.add(
       'karpenter',
       'has no effect without its role: give WorkloadIdentities `karpenter: true`, or remove it',
     );
   }
-  const infraID = args.infraID ?? plan.name;
+  const infraID = args.infraID ?? defaultInfraId(plan.name, plan.platform);
   if (workers instanceof WorkerProfile && workers.infraID !== infraID) {
     problems.add(
       'workers',
@@ -195,6 +187,11 @@ export function awsCluster(args: HostedClusterStackArgs): CloudCluster {
     pinned: ({ entryPoints }) => (entryPoints.apiServer?.loadBalancer?.owner === 'Pulumi' ? ['apiServer'] : []),
     check(plan, problems) {
       checkEdge(plan, args, problems);
+      checkNoCnameAtApex(
+        plan.records.filter(({ owner }) => owner === 'Pulumi'),
+        args,
+        problems,
+      );
       checkParts(plan, args, problems);
     },
   };

@@ -1,5 +1,6 @@
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
+import { privateZone as localDomainOf } from '../../api/hostnames';
 import { checkArgs, domainName, input } from '../shared/arguments';
 import { type InAccount, typeToken } from '../shared/components';
 import { checkZonesArgs, type ClusterZonesArgsOf } from '../shared/zones';
@@ -68,7 +69,7 @@ export class ClusterZones extends pulumi.ComponentResource implements ClusterZon
     this.baseDomain = args.baseDomain;
     this.publicZone = args.publicZone;
     this.privateZoneId = zone('private', `${clusterName}.${args.baseDomain}`);
-    this.localZoneId = zone('local', `${clusterName}.hypershift.local`);
+    this.localZoneId = zone('local', localDomainOf(clusterName));
     this.registerOutputs({ privateZoneId: this.privateZoneId, localZoneId: this.localZoneId });
   }
 }

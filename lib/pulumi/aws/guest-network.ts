@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { checkArgs, dnsLabel, input, ipv4Cidr, providerArg } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
 import { after } from '../shared/ordering';
-import { prefixLength, subnetCidr } from '../shared/subnets';
+import { prefixLength, subnetCidr } from '../shared/ranges';
 import type { Tagged, Tags } from '../shared/tags';
 import { awsTagsArg, checkOnePerZone, regionArg, subnetsArg, zoneIdArg } from './schemas';
 

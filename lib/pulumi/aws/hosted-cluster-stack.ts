@@ -3,6 +3,7 @@ import { getCallerIdentityOutput } from '@pulumi/aws/getCallerIdentity';
 import type * as pulumi from '@pulumi/pulumi';
 import type { EntryPointId } from '../../publishing/plan-types';
 import { ClusterBase } from '../shared/cluster-base';
+import { publicZoneOf } from '../shared/cluster-defaults';
 import { balancedEntryPoints } from '../shared/cluster-rules';
 import { awsCluster, type HostedClusterStackArgs } from './cluster-declaration';
 import { cnameRecord, privateZone } from './dns';
@@ -51,7 +52,7 @@ export class HostedClusterStack extends ClusterBase {
       resources.push(privateZone(name, { domain: this.plan.privateZone, network, tags: this.tags }, this));
     }
 
-    const zone = args.publicZone ?? management.publicZone;
+    const zone = publicZoneOf(args);
     this.finish({
       targets,
       resources,

@@ -4,17 +4,9 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, providerArg } from '../shared/arguments';
 import { type InAccount, providerOf, typeToken } from '../shared/components';
-import type { IssuerAttributes } from '../shared/issuer';
+import { type IssuerArgs, type IssuerAttributes, issuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
-import {
-  DISCOVERY_PATH,
-  discoveryDocument,
-  JWKS_PATH,
-  jwksDocument,
-  signingKeyArg,
-  TOKEN_AUDIENCE,
-} from '../shared/oidc';
-import type { Tagged } from '../shared/tags';
+import { issuerDocuments, signingKeyArg, TOKEN_AUDIENCE } from '../shared/oidc';
 import { policyDocument } from './iam';
 import { awsTagsArg, regionArg } from './schemas';
 
@@ -25,9 +17,7 @@ export interface OidcIssuerAttributes extends IssuerAttributes, InAccount {
 }
 
 /** The arguments of `OidcIssuer`. */
-export interface OidcIssuerArgs extends Tagged {
-  /** The RSA private key, in PEM, that signs the cluster's service account tokens. It is kept secret. */
-  readonly signingKey: pulumi.Input<string>;
+export interface OidcIssuerArgs extends IssuerArgs {
   /**
    * The region of the bucket.
    * @default - the provider's
@@ -37,12 +27,7 @@ export interface OidcIssuerArgs extends Tagged {
 
 const argsSchema = z.strictObject({ signingKey: signingKeyArg, region: regionArg.optional(), tags: awsTagsArg });
 
-const attributesSchema = z.strictObject({
-  url: input(z.url({ protocol: /^https$/ })),
-  identityProviderArn: input(),
-  signingKey: signingKeyArg.optional(),
-  provider: providerArg.optional(),
-});
+const attributesSchema = issuerAttributes.extend({ identityProviderArn: input(), provider: providerArg.optional() });
 
 const BUCKET_NAME = { maxLength: 63, reservedPrefixes: ['xn-', 'sthree-', 'amzn-s3-demo-'] };
 const MAX_OBJECT_TAGS = 10;
@@ -75,15 +60,12 @@ export class OidcIssuer extends pulumi.ComponentResource implements OidcIssuerAt
     const bucket = new s3.Bucket(cloudName(name, 'oidc', BUCKET_NAME), { region, tags }, child);
     const inBucket = { region, bucket: bucket.bucket };
     this.url = pulumi.interpolate`https://${bucket.bucketRegionalDomainName}`;
-    const documents = [
-      { purpose: 'discovery', key: DISCOVERY_PATH, content: discoveryDocument(this.url) },
-      { purpose: 'jwks', key: JWKS_PATH, content: jwksDocument(subject, this.signingKey) },
-    ];
+    const documents = issuerDocuments(subject, this.url, this.signingKey);
     const objects = documents.map(
-      ({ purpose, ...document }) =>
+      ({ purpose, path, content }) =>
         new s3.BucketObjectv2(
           `${name}-${purpose}`,
-          { ...inBucket, ...document, contentType: 'application/json', tags },
+          { ...inBucket, key: path, content, contentType: 'application/json', tags },
           child,
         ),
     );
@@ -99,7 +81,7 @@ export class OidcIssuer extends pulumi.ComponentResource implements OidcIssuerAt
       },
       child,
     );
-    const readable = documents.map(({ key }) => pulumi.interpolate`${bucket.arn}/${key}`);
+    const readable = documents.map(({ path }) => pulumi.interpolate`${bucket.arn}/${path}`);
     const policy = new s3.BucketPolicy(
       name,
       { ...inBucket, policy: policyDocument([{ Principal: '*', Action: ['s3:GetObject'], Resource: readable }]) },

@@ -2,7 +2,9 @@ import * as ec2 from '@pulumi/aws/ec2';
 import * as route53 from '@pulumi/aws/route53';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import { type ArgumentProblems, checkArgs, dnsLabel, domainName, input, ipv4Cidr } from '../shared/arguments';
+import { objectName } from '../../api/fields';
+import { privateZone as localDomainOf } from '../../api/hostnames';
+import { type ArgumentProblems, checkArgs, domainName, input, ipv4Cidr } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { cloudName } from '../shared/names';
 import type { Tagged } from '../shared/tags';
@@ -70,7 +72,7 @@ export const endpointOptionsShape = {
 const schema = z.strictObject({
   ...endpointOptionsShape,
   service: z.strictObject({
-    clusterName: dnsLabel,
+    clusterName: objectName,
     serviceName: input(),
     region: regionArg,
     zoneIds: z.array(zoneIdArg).min(1),
@@ -149,7 +151,7 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
     });
     this.address = entry.dnsName;
 
-    const domain = `${service.clusterName}.hypershift.local`;
+    const domain = localDomainOf(service.clusterName);
     const zoneId = args.localZoneId ?? privateZone(name, { domain, network, tags }, this).zoneId;
     for (const [purpose, label] of Object.entries({ api: 'api', apps: '*.apps' })) {
       cnameRecord(`${name}-${purpose}`, { zoneId, hostname: `${label}.${domain}`, target: this.address }, child);

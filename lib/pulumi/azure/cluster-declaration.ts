@@ -4,10 +4,9 @@ import type { AzureMachines, EndpointAccess } from '../../api/types.generated';
 import type { AzureClusterProps } from '../../constructs/cluster-props';
 import type { PublishingPlan } from '../../publishing/plan-types';
 import { type ArgumentProblems, input } from '../shared/arguments';
-import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
-import { type BalancedEntryPoint, balancedEntryPoints } from '../shared/cluster-rules';
+import type { CloudCluster, CloudPlatform, ClusterArgsOf } from '../shared/cluster-args';
+import { type BalancedEntryPoint, balancedEntryPoints, checkNoCnameAtApex } from '../shared/cluster-rules';
 import { mapArg } from '../shared/declaring';
-import { stateOf } from '../shared/management-base';
 import { needingAddress } from '../shared/reserved-addresses';
 import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
 import { azureTags, guid, parseId } from './conventions';
@@ -95,27 +94,28 @@ export function needingPublicAddress(plan: PublishingPlan, args: HostedClusterSt
   return needingAddress(plan, args.publishing?.addresses, ['Public']);
 }
 
-function privatePathOf(args: HostedClusterStackArgs): object | undefined {
-  const { management, managed, endpointAccess = 'Public', additionalAllowedSubscriptions: more } = args;
-  const podNetworkInstance = managed?.swift.podNetworkInstance;
-  if (managed) return podNetworkInstance ? { type: 'Swift', swift: { podNetworkInstance } } : undefined;
-  if (endpointAccess === 'Public' || stateOf(management).chart.operatorType === 'BuiltIn') return undefined;
+/** The upstream operator builds its Private Link service from the HostedCluster, so the options must stand there. */
+function upstreamLinkProps(plan: PublishingPlan, args: HostedClusterStackArgs): object | undefined {
+  const buildsLink = Object.values(plan.entryPoints).some(
+    ({ privateLink, loadBalancer }) => privateLink && loadBalancer?.owner === 'UpstreamOperator',
+  );
+  if (!buildsLink) return undefined;
+  const { management, network, additionalAllowedSubscriptions: more } = args;
   const natSubnetID = management.network?.natSubnetId;
   // Upstream refuses an empty block, and always allows the network's own subscription.
-  const fallback = natSubnetID ? undefined : [parseId(args.network.subnetId).subscriptionId];
-  return {
-    type: 'PrivateLink',
-    privateLink: { natSubnetID, additionalAllowedSubscriptions: more?.length ? more : fallback },
-  };
+  const fallback = natSubnetID ? undefined : [parseId(network.subnetId).subscriptionId];
+  const privateLink = { natSubnetID, additionalAllowedSubscriptions: more?.length ? more : fallback };
+  return { platform: { private: { type: 'PrivateLink', privateLink } } };
 }
 
-function platformOf(args: HostedClusterStackArgs): object {
+function platformOf(args: HostedClusterStackArgs): CloudPlatform {
   const { network, identities, managed } = args;
+  const podNetworkInstance = managed?.swift.podNetworkInstance;
   const clientIds = Object.entries(identities?.clientIds ?? {}).filter(([, clientID]) => clientID);
   return {
     type: 'Azure',
     topology: args.endpointAccess,
-    private: privatePathOf(args),
+    private: podNetworkInstance && { type: 'Swift', swift: { podNetworkInstance } },
     location: network.location,
     subscriptionID: parseId(network.vnetId).subscriptionId,
     tenantID: managed?.tenantId ?? identities?.tenantId,
@@ -140,7 +140,7 @@ function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems:
       "is required for the cluster's load balancer: on AKS, give the node resource group",
     );
   }
-  if (linked) checkLinkService(management, problems);
+  if (linked) checkLinkService(management, plan.controlPlaneNamespace, problems);
   if (
     args.additionalAllowedSubscriptions?.length &&
     !Object.values(plan.entryPoints).some(({ privateLink }) => privateLink)
@@ -161,13 +161,11 @@ function checkEdge(plan: PublishingPlan, args: HostedClusterStackArgs, problems:
 
 function checkRecordTargets(plan: PublishingPlan, args: HostedClusterStackArgs, problems: ArgumentProblems): void {
   const owned = plan.records.filter(({ owner }) => owner === 'Pulumi');
-  const apex = (args.publicZone ?? args.management.publicZone)?.domain;
-  if (owned.some(({ name, entryPoint }) => name === apex && entryPoint === 'managementIngress')) {
-    problems.add(
-      'publicZone',
-      `${apex} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
-    );
-  }
+  checkNoCnameAtApex(
+    owned.filter(({ entryPoint }) => entryPoint === 'managementIngress'),
+    args,
+    problems,
+  );
   if (owned.some(({ entryPoint }) => entryPoint === 'sharedIngress') && !plan.entryPoints.sharedIngress?.address) {
     problems.add('management.sharedIngress.address', "is required: the cluster's records lead there");
   }
@@ -179,13 +177,13 @@ export function azureCluster(args: HostedClusterStackArgs): CloudCluster {
     shape,
     props: () => ({
       platform: platformOf(args),
-      networking: { machineNetwork: [{ cidr: args.network.cidr }] },
       dns: args.zones && {
         baseDomain: args.zones.baseDomain,
         privateZoneID: args.zones.privateZoneId,
         publicZoneID: args.zones.publicZone?.id,
       },
     }),
+    propsFor: (plan) => upstreamLinkProps(plan, args),
     machines: () => ({ subnetID: args.network.subnetId }),
     argumentsByProp: {
       'platform.azureAuthenticationConfig.workloadIdentities': 'identities',

@@ -1,6 +1,7 @@
 import type * as pulumi from '@pulumi/pulumi';
 import { resolveText } from '../bridge/tokens';
 import { ClusterBase } from '../shared/cluster-base';
+import { publicZoneOf } from '../shared/cluster-defaults';
 import { balancedEntryPoints } from '../shared/cluster-rules';
 import { publicNamesOf, publicTargets } from '../shared/reserved-addresses';
 import { azureCluster, type HostedClusterStackArgs, needingPublicAddress } from './cluster-declaration';
@@ -48,7 +49,7 @@ export class HostedClusterStack extends ClusterBase {
       resources.push(createEgress(name, { infraId: this.chart.spec.infraID ?? plan.name, network, tags }, this));
     }
 
-    const zone = args.publicZone ?? management.publicZone;
+    const zone = publicZoneOf(args);
     const inZone = { parent: this, provider: zone?.provider ?? management.provider, dependsOn: edge };
     this.finish({
       targets,

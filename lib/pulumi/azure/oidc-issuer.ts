@@ -5,18 +5,15 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { existingIssuer, type IssuerAttributes } from '../shared/issuer';
+import { existingIssuer, type IssuerArgs, type IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
-import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
+import { issuerDocuments, signingKeyArg } from '../shared/oidc';
 import { after } from '../shared/ordering';
-import type { Tagged } from '../shared/tags';
 import { azureTags, locationArg, resourceGroupArg } from './conventions';
 import { givenOrNewGroup } from './resource-group';
 
 /** The arguments of `OidcIssuer`. */
-export interface OidcIssuerArgs extends Tagged {
-  /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
-  readonly signingKey: pulumi.Input<string>;
+export interface OidcIssuerArgs extends IssuerArgs {
   /** The region of the storage account. */
   readonly location: pulumi.Input<string>;
   /**
@@ -72,16 +69,20 @@ export class OidcIssuer extends pulumi.ComponentResource implements IssuerAttrib
       child,
     );
     const url = pulumi.concat(account.primaryEndpoints.blob, CONTAINER);
-    const publish = (purpose: string, blobName: string, document: pulumi.Output<string>): Blob => {
-      const source = document.apply((text) => new pulumi.asset.StringAsset(text));
-      const blob = { ...inAccount, containerName: container.name, blobName, contentType: 'application/json', source };
+    const blobs = issuerDocuments(subject, url, args.signingKey).map(({ purpose, path, content }) => {
+      const source = content.apply((text) => new pulumi.asset.StringAsset(text));
+      const blob = {
+        ...inAccount,
+        containerName: container.name,
+        blobName: path,
+        contentType: 'application/json',
+        source,
+      };
       // New content replaces a blob, under the same name.
       return new Blob(`${name}-${purpose}`, blob, { ...child, deleteBeforeReplace: true });
-    };
-    const discovery = publish('discovery', DISCOVERY_PATH, discoveryDocument(url));
-    const keys = publish('jwks', JWKS_PATH, jwksDocument(subject, args.signingKey));
+    });
 
-    this.url = after([discovery, keys], url);
+    this.url = after(blobs, url);
     this.signingKey = pulumi.secret(args.signingKey);
     this.registerOutputs({ url: this.url });
   }

@@ -2,7 +2,8 @@ import { NetworkInterface } from '@pulumi/azure-native/network/networkInterface'
 import { PrivateEndpoint } from '@pulumi/azure-native/network/privateEndpoint';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import { checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
+import { objectName } from '../../api/fields';
+import { checkArgs, domainName, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
@@ -33,7 +34,7 @@ export interface PrivateLinkEndpointArgs extends Tagged {
 
 const schema = z.strictObject({
   service: z.strictObject({
-    clusterName: dnsLabel,
+    clusterName: objectName,
     alias: input(z.string().endsWith('.privatelinkservice', 'must be the alias of a Private Link service')),
     hostnames: z.array(domainName).optional(),
   }),

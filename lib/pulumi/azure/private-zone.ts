@@ -2,6 +2,7 @@ import { PrivateRecordSet } from '@pulumi/azure-native/privatedns/privateRecordS
 import { PrivateZone } from '@pulumi/azure-native/privatedns/privateZone';
 import { VirtualNetworkLink } from '@pulumi/azure-native/privatedns/virtualNetworkLink';
 import * as pulumi from '@pulumi/pulumi';
+import { privateZone as localDomainOf } from '../../api/hostnames';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
 import { azureName } from './conventions';
@@ -62,6 +63,6 @@ export function localRecords(
   addresses: pulumi.Input<pulumi.Input<string>[]>,
   placement: Placement,
 ): PrivateRecordSet[] {
-  const zone = new LinkedZone(`${name}-local`, `${clusterName}.hypershift.local`, placement);
+  const zone = new LinkedZone(`${name}-local`, localDomainOf(clusterName), placement);
   return [zone.addRecord('api', 'api', addresses), zone.addRecord('apps', '*.apps', addresses)];
 }

@@ -7,7 +7,7 @@ import type { PublishingPlan } from '../../publishing/plan-types';
 import type { KubernetesObject } from '../bridge/kubernetes-object';
 import { tokenize } from '../bridge/tokens';
 import { type ArgumentProblems, dnsLabel, input } from '../shared/arguments';
-import { prefixLength, subnetCidr } from '../shared/subnets';
+import { prefixLength, subnetCidr } from '../shared/ranges';
 import { guid } from './conventions';
 import type { GuestNetworkAttributes } from './guest-network';
 

@@ -4,7 +4,8 @@ import type { GcpMachines } from '../../api/types.generated';
 import type { PublishingOptions } from '../../constructs/cluster-props';
 import type { PublishingPlan } from '../../publishing/plan-types';
 import type { ArgumentProblems } from '../shared/arguments';
-import type { CloudCluster, ClusterArgsOf } from '../shared/cluster-args';
+import type { CloudCluster, CloudPlatform, ClusterArgsOf } from '../shared/cluster-args';
+import { resourceTagsOf, tagsOf } from '../shared/cluster-defaults';
 import { type BalancedEntryPoint, balancedEntryPoints } from '../shared/cluster-rules';
 import { rangeArg } from '../shared/ranges';
 import { needingAddress } from '../shared/reserved-addresses';
@@ -12,9 +13,9 @@ import { clusterZonesArg, type ClusterZonesAttributes } from './cluster-zones';
 import { gcpLabels, nameArg, projectArg } from './conventions';
 import { guestNetworkArg, type GuestNetworkAttributes } from './guest-network';
 import type { ManagementClusterAttributes } from './management-cluster';
+import { claimNatSubnet, defaultNatSubnet, type NatSubnet } from './nat-subnet';
 import { checkSameRegion, type EndpointOptions } from './private-link-endpoint';
 import { type PublicZone, publicZoneArg } from './records';
-import { claimNatSubnet, defaultNatSubnet, type NatSubnet } from './service-attachment';
 import { workloadIdentitiesArg, type WorkloadIdentitiesAttributes } from './workload-identities';
 
 /** The arguments of `HostedClusterStack`. */
@@ -70,9 +71,6 @@ const shape = {
   tags: gcpLabels,
 };
 
-const labelsOf = (args: HostedClusterStackArgs): [string, pulumi.Input<string>][] =>
-  Object.entries({ ...args.management.tags, ...args.tags });
-
 export function needingAnyAddress(plan: PublishingPlan, args: HostedClusterStackArgs): BalancedEntryPoint[] {
   return needingAddress(plan, args.publishing?.addresses, ['Public', 'Private']);
 }
@@ -81,9 +79,8 @@ export function natSubnetOf(plan: PublishingPlan, args: HostedClusterStackArgs):
   return args.natSubnet ?? defaultNatSubnet(args.management, plan.controlPlaneNamespace);
 }
 
-function platformOf(args: HostedClusterStackArgs): object {
+function platformOf(args: HostedClusterStackArgs): CloudPlatform {
   const { network, identities } = args;
-  const labels = labelsOf(args);
   return {
     type: 'GCP',
     endpointAccess: args.endpointAccess,
@@ -99,7 +96,7 @@ function platformOf(args: HostedClusterStackArgs): object {
       providerID: identities.providerId,
       serviceAccountsEmails: identities.emails,
     },
-    resourceLabels: labels.length > 0 ? labels.map(([key, value]) => ({ key, value })) : undefined,
+    resourceLabels: resourceTagsOf(args),
   };
 }
 
@@ -107,7 +104,7 @@ function platformOf(args: HostedClusterStackArgs): object {
 const UPSTREAM_LABEL = /^([a-z]([-_a-z0-9]*[a-z0-9])?)?$/;
 
 function checkForUpstream(args: HostedClusterStackArgs, problems: ArgumentProblems): void {
-  for (const [key, value] of labelsOf(args)) {
+  for (const [key, value] of Object.entries(tagsOf(args))) {
     if (key.startsWith('goog') || [key, value].some((text) => typeof text === 'string' && !UPSTREAM_LABEL.test(text))) {
       const rule = 'start with a letter and end with a letter or digit, and no key may start with goog';
       problems.add(`tags.${key}`, `for the upstream operator, keys and values must ${rule}`);
@@ -124,7 +121,6 @@ export function gcpCluster(args: HostedClusterStackArgs): CloudCluster {
     shape,
     props: () => ({
       platform: platformOf(args),
-      networking: { machineNetwork: [{ cidr: args.network.cidr }] },
       dns: args.zones && {
         baseDomain: args.zones.baseDomain,
         privateZoneID: args.zones.privateZoneName,

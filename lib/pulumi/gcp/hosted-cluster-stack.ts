@@ -1,6 +1,7 @@
 import { Address } from '@pulumi/gcp/compute/address';
 import type * as pulumi from '@pulumi/pulumi';
 import { ClusterBase } from '../shared/cluster-base';
+import { publicZoneOf } from '../shared/cluster-defaults';
 import { balancedEntryPoints } from '../shared/cluster-rules';
 import { publicNamesOf, publicTargets } from '../shared/reserved-addresses';
 import { gcpCluster, type HostedClusterStackArgs, natSubnetOf, needingAnyAddress } from './cluster-declaration';
@@ -36,7 +37,7 @@ export class HostedClusterStack extends ClusterBase {
       targets[linked.id] = endpoint.address;
     }
 
-    const zone = args.publicZone ?? management.publicZone;
+    const zone = publicZoneOf(args);
     const inZone = { parent: this, provider: zone?.provider ?? management.provider, dependsOn };
     this.finish({
       targets,

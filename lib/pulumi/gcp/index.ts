@@ -23,6 +23,6 @@ export {
   type ManagementClusterAttributes,
   type ManagementNetwork,
 } from './management-cluster';
-export type { NatSubnet } from './service-attachment';
+export type { NatSubnet } from './nat-subnet';
 export type { GitOpsOptions } from '../shared/cluster-args';
 export type { ClusterEndpoints, ServiceUrls } from '../shared/cluster-base';

@@ -5,17 +5,14 @@ import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs } from '../shared/arguments';
 import { typeToken } from '../shared/components';
-import { existingIssuer, type IssuerAttributes } from '../shared/issuer';
+import { existingIssuer, type IssuerArgs, type IssuerAttributes } from '../shared/issuer';
 import { cloudName } from '../shared/names';
-import { DISCOVERY_PATH, discoveryDocument, JWKS_PATH, jwksDocument, signingKeyArg } from '../shared/oidc';
+import { type IssuerDocument, issuerDocuments, signingKeyArg } from '../shared/oidc';
 import { after } from '../shared/ordering';
-import type { Tagged } from '../shared/tags';
 import { gcpLabels, projectArg, regionArg } from './conventions';
 
 /** The arguments of `OidcIssuer`. */
-export interface OidcIssuerArgs extends Tagged {
-  /** The RSA private key, in PEM, that signs the guest's service account tokens. Only its public half is uploaded. */
-  readonly signingKey: pulumi.Input<string>;
+export interface OidcIssuerArgs extends IssuerArgs {
   /** The region of the bucket. */
   readonly region: string;
   /**
@@ -56,15 +53,14 @@ export class OidcIssuer extends pulumi.ComponentResource implements IssuerAttrib
       child,
     );
     const url = pulumi.interpolate`https://storage.googleapis.com/${bucket}`;
-    const publish = (purpose: string, path: string, content: pulumi.Output<string>): BucketObject =>
+    const publish = ({ purpose, path, content }: IssuerDocument): BucketObject =>
       new BucketObject(
         `${name}-${purpose}`,
         { bucket, name: path, content, contentType: 'application/json', cacheControl: 'public, max-age=300' },
         { ...child, deleteBeforeReplace: true },
       );
     const published = [
-      publish('discovery', DISCOVERY_PATH, discoveryDocument(url)),
-      publish('jwks', JWKS_PATH, jwksDocument(subject, args.signingKey)),
+      ...issuerDocuments(subject, url, args.signingKey).map(publish),
       // Unlike objectViewer, this role cannot list the bucket.
       new BucketIAMMember(
         `${name}-read`,

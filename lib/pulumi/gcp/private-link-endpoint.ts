@@ -2,7 +2,9 @@ import { Address } from '@pulumi/gcp/compute/address';
 import { ForwardingRule } from '@pulumi/gcp/compute/forwardingRule';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
-import { type ArgumentProblems, checkArgs, dnsLabel, domainName, input } from '../shared/arguments';
+import { objectName } from '../../api/fields';
+import { privateZone as localDomainOf } from '../../api/hostnames';
+import { type ArgumentProblems, checkArgs, domainName, input } from '../shared/arguments';
 import { typeToken } from '../shared/components';
 import { after } from '../shared/ordering';
 import type { Tagged } from '../shared/tags';
@@ -47,7 +49,7 @@ const ATTACHMENT = /(^|\/)projects\/[^/]+\/regions\/[^/]+\/serviceAttachments\/[
 
 const schema = z.strictObject({
   service: z.strictObject({
-    clusterName: dnsLabel,
+    clusterName: objectName,
     serviceAttachment: input(z.string().regex(ATTACHMENT, 'must be projects/.../regions/.../serviceAttachments/...')),
     region: regionArg,
     hostnames: z.array(domainName).optional(),
@@ -112,7 +114,7 @@ export class PrivateLinkEndpoint extends pulumi.ComponentResource {
         addressRecord(`${name}-${key}`, zone, { hostname, target: this.address }, child);
       }
     };
-    const local = `${service.clusterName}.hypershift.local`;
+    const local = localDomainOf(service.clusterName);
     resolve('local', local, { api: `api.${local}`, apps: `*.apps.${local}` });
     // A zone for the one name hides no other name of its domain.
     for (const hostname of new Set(service.hostnames)) resolve(hostname, hostname, { [hostname]: hostname });

@@ -1,56 +1,13 @@
-import { createHash } from 'node:crypto';
 import { getForwardingRulesOutput } from '@pulumi/gcp/compute/getForwardingRules';
 import { ServiceAttachment } from '@pulumi/gcp/compute/serviceAttachment';
 import { Subnetwork } from '@pulumi/gcp/compute/subnetwork';
 import * as pulumi from '@pulumi/pulumi';
-import type { ArgumentProblems } from '../shared/arguments';
-import { prefixLength, subnetCidr } from '../shared/subnets';
 import { gcpName } from './conventions';
 import { networkPath, type SubnetLocation, subnetPath } from './guest-network';
 import type { ManagementClusterAttributes } from './management-cluster';
+import type { NatSubnet } from './nat-subnet';
 
-/** The subnet from which connections through one cluster's attachment seem to come. No two attachments can share one. */
-export type NatSubnet =
-  | {
-      /** A free range of the management network, /29 or larger. */
-      readonly cidr: string;
-      readonly name?: undefined;
-    }
-  | {
-      /** An existing subnet whose purpose is PRIVATE_SERVICE_CONNECT. */
-      readonly name: pulumi.Input<string>;
-      readonly cidr?: undefined;
-    };
-
-/** Set aside for benchmarking, so that it is seldom in use; a VPC network accepts it. */
-const DEFAULT_NAT_CIDR = '198.18.0.0/15';
-/** Twelve usable addresses, and each endpoint takes one. */
-const NAT_PREFIX_LENGTH = 28;
 const ENDPOINTS_PER_PROJECT = 10;
-
-/** It depends on this cluster alone, so that no other cluster's coming or going moves it. */
-export function defaultNatSubnet({ network }: ManagementClusterAttributes, controlPlaneNamespace: string): NatSubnet {
-  const range = network?.natCidr ?? DEFAULT_NAT_CIDR;
-  const extraBits = NAT_PREFIX_LENGTH - prefixLength(range);
-  const hash = createHash('sha256').update(controlPlaneNamespace).digest().readUInt32BE();
-  return { cidr: subnetCidr(range, extraBits, hash % 2 ** extraBits) };
-}
-
-const natSubnetOwners = new WeakMap<ManagementClusterAttributes, Map<unknown, string>>();
-
-/** Refuses a NAT subnet that another cluster of this program has. Google would, but only halfway through an update. */
-export function claimNatSubnet(
-  management: ManagementClusterAttributes,
-  { cidr, name }: NatSubnet,
-  cluster: string,
-  problems: ArgumentProblems,
-): void {
-  const owners = natSubnetOwners.get(management) ?? new Map<unknown, string>();
-  const owner = owners.get(cidr ?? name) ?? cluster;
-  natSubnetOwners.set(management, owners.set(cidr ?? name, owner));
-  if (owner !== cluster)
-    problems.add('natSubnet', `${cidr ?? 'it'} is also the NAT subnet of ${owner}: give the newer cluster another`);
-}
 
 export function nodeSubnet({ project, region, network }: ManagementClusterAttributes): SubnetLocation {
   if (!network) throw new Error('Private Service Connect needs the management network');

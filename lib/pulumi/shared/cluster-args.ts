@@ -1,6 +1,6 @@
 import type * as pulumi from '@pulumi/pulumi';
 import type { z } from 'zod';
-import type { Dns, LocalReference, Publishing, PublishingAddresses } from '../../api/types.generated';
+import type { Dns, LocalReference, PlatformType, Publishing, PublishingAddresses } from '../../api/types.generated';
 import type { ClusterOptions, NodePoolOptions } from '../../constructs/cluster-props';
 import type { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
 import type { EntryPointId, PublishingPlan } from '../../publishing/plan-types';
@@ -83,9 +83,15 @@ export interface ClusterArgsOf<PublicZone, Publishing extends { readonly address
 }
 
 export type AnyClusterArgs = ClusterArgsOf<{ readonly domain: string }, Publishing, object> & {
+  readonly network: { readonly cidr: string };
   readonly identities?: object;
   readonly zones?: { readonly baseDomain: string };
 };
+
+export interface CloudPlatform {
+  readonly type: PlatformType;
+  readonly [field: string]: unknown;
+}
 
 /** One cloud's share in declaring a cluster. Its functions run before anything is registered. */
 export interface CloudCluster {
@@ -93,7 +99,9 @@ export interface CloudCluster {
   /** The schemas of the cloud's own arguments, `publicZone` and `tags` among them. */
   readonly shape: z.ZodRawShape;
   /** The cdk8s construct's `platform`, and defaults for any other prop, such as `dns`. It may hold Outputs. */
-  props(): { readonly platform: object; readonly [prop: string]: unknown };
+  props(): { readonly platform: CloudPlatform; readonly [prop: string]: unknown };
+  /** Further props, which depend on what the plan has. They must leave the plan as it is. */
+  propsFor?(plan: PublishingPlan): object | undefined;
   /** Defaults for the machine fields of every pool. They may hold Outputs. */
   machines?(): object;
   /** The argument behind a prop that `props` fills, for errors: `{ 'platform.rolesRef': 'identities' }`. */

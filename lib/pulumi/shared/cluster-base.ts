@@ -1,17 +1,20 @@
 import * as pulumi from '@pulumi/pulumi';
-import { ApiObject } from 'cdk8s';
+import type { ApiObject } from 'cdk8s';
 import { httpsUrl } from '../../api/addresses';
 import { valueAt } from '../../api/json';
 import type { ServiceName } from '../../api/services';
 import type { HostedClusterStatus } from '../../api/types.generated';
+import { objectsUnder } from '../../constructs/apply-order';
 import type { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
+import { rankOf } from '../../constructs/phases';
 import type { Endpoint, EntryPointId, PlannedLoadBalancer, PublishingPlan } from '../../publishing/plan-types';
-import { chartObjects, rankOf } from '../bridge/chart-objects';
+import { chartObjects } from '../bridge/chart-objects';
 import { objectsYaml } from '../bridge/hand-over';
 import type { KubernetesObject } from '../bridge/kubernetes-object';
 import { Rollout } from '../bridge/rollout';
 import { resolveText } from '../bridge/tokens';
 import type { AnyClusterArgs, CloudCluster } from './cluster-args';
+import { tagsOf } from './cluster-defaults';
 import { typeToken } from './components';
 import { declareCluster, type DeclaredCluster } from './declare-cluster';
 import { stateOf } from './management-base';
@@ -89,7 +92,7 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
     this.declared = declared;
     this.chart = declared.chart;
     this.plan = declared.chart.plan;
-    this.tags = { ...management.tags, ...args.tags };
+    this.tags = tagsOf(args);
     this.rollout = new Rollout(name, { parent: this, provider: management.kubernetesProvider, waitForAvailable });
     this.rollout.after(stateOf(management).resources);
   }
@@ -126,8 +129,7 @@ export abstract class ClusterBase extends pulumi.ComponentResource {
    * @internal
    */
   protected serviceOf({ namespace, serviceName }: PlannedLoadBalancer): ApiObject | undefined {
-    const objects = this.chart.node.findAll().filter((child) => ApiObject.isApiObject(child));
-    return objects.find(
+    return objectsUnder(this.chart).find(
       ({ kind, name, metadata }) => kind === 'Service' && name === serviceName && metadata.namespace === namespace,
     );
   }

@@ -1,7 +1,8 @@
-import type { EntryPoint, PlannedLoadBalancer, PublishingPlan } from '../../publishing/plan-types';
+import type { EntryPoint, PlannedLoadBalancer, PlannedRecord, PublishingPlan } from '../../publishing/plan-types';
 import { isDeferred } from '../bridge/tokens';
 import type { ArgumentProblems } from './arguments';
 import type { AnyClusterArgs, GitOpsOptions } from './cluster-args';
+import { publicZoneOf } from './cluster-defaults';
 import { isWithin } from './zones';
 
 export type BalancedEntryPoint = EntryPoint & { readonly loadBalancer: PlannedLoadBalancer };
@@ -20,7 +21,7 @@ export function checkRecords(plan: PublishingPlan, args: AnyClusterArgs, problem
   const { dnsOwner, edge } = args.publishing ?? {};
   if (edge === 'Operator')
     problems.add('publishing.edge', 'must be Constructs: Pulumi builds on the edge before the cluster exists');
-  const zone = args.publicZone ?? args.management.publicZone;
+  const zone = publicZoneOf(args);
   const names = plan.records.filter((record) => record.zone === 'Public').map(({ name }) => name);
   if (names.length > 0 && (dnsOwner ?? 'Pulumi') === 'Pulumi') {
     const outside = names.filter((name) => !zone || !isWithin(name, zone.domain)).join(', ');
@@ -37,6 +38,20 @@ export function checkRecords(plan: PublishingPlan, args: AnyClusterArgs, problem
       `the private zone ${guestZone} would hide ${hidden.join(', ')} from the nodes: use hostnames outside it`,
     );
   }
+}
+
+/** `records` are those of Pulumi's that the cloud would write as CNAMEs. */
+export function checkNoCnameAtApex(
+  records: readonly PlannedRecord[],
+  args: AnyClusterArgs,
+  problems: ArgumentProblems,
+): void {
+  const apex = publicZoneOf(args)?.domain;
+  if (!records.some(({ name }) => name === apex)) return;
+  problems.add(
+    'publicZone',
+    `${apex} is also a hostname, and a zone's own name cannot be a CNAME: use a name below it`,
+  );
 }
 
 export function checkGitOps(

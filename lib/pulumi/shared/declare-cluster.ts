@@ -3,18 +3,21 @@ import { ApiObject, App } from 'cdk8s';
 import { z } from 'zod';
 import { hostedClusterSpec } from '../../api/hosted-cluster';
 import { merged } from '../../api/json';
+import { isError } from '../../api/problems';
 import type { HostedClusterStackProps } from '../../constructs/cluster-props';
 import { clusterFromProps } from '../../constructs/from-props';
 import { HostedClusterStack } from '../../constructs/hosted-cluster-stack';
 import { factsOf } from '../../constructs/management-registry';
-import { checkCluster } from '../../publishing/check';
+import { checkCluster, type ClusterCheck } from '../../publishing/check';
 import type { EntryPointId, PublishingPlan } from '../../publishing/plan-types';
 import { chartObjects } from '../bridge/chart-objects';
 import { isDeferred, isPlainObject, Slot, token, tokenize } from '../bridge/tokens';
-import { ArgumentProblems, checkArgs, input, reference } from './arguments';
+import { ArgumentProblems, checkArgs, input } from './arguments';
 import type { AnyClusterArgs, CloudCluster, GitOpsOptions } from './cluster-args';
+import { defaultInfraId, publicZoneOf } from './cluster-defaults';
 import { checkGitOps, checkRecords } from './cluster-rules';
 import { checkPlain, declaring, functionArg, mapArg, passedOn, pick } from './declaring';
+import { issuerArg } from './issuer';
 import { managementArg, stateOf } from './management-base';
 
 const SPEC_FIELDS = Object.keys(hostedClusterSpec.shape).filter(
@@ -39,9 +42,10 @@ const pullSecretArg = z.custom(
 const common = {
   ...passedOn(PROPS),
   management: managementArg,
+  acknowledge: z.array(z.string()).optional(),
   publishing: mapArg.optional(),
   nodePools: z.record(z.string(), mapArg).optional(),
-  issuer: reference('OidcIssuer', 'url').optional(),
+  issuer: issuerArg.optional(),
   pullSecret: pullSecretArg.optional(),
   waitForAvailable: z.boolean().optional(),
   gitOps: z
@@ -97,9 +101,11 @@ function propsOf(
   secrets: readonly OwnedSecret[],
 ): HostedClusterStackProps {
   const management = stateOf(args.management).chart;
-  const ownsRecords = (args.publicZone ?? args.management.publicZone) && management.operatorType === 'BuiltIn';
+  const ownsRecords = publicZoneOf(args) && management.operatorType === 'BuiltIn';
+  const ofCloud = cloud.props();
   const supplied = {
-    infraID: args.adopt ? undefined : name.replaceAll('.', '-'),
+    infraID: args.adopt ? undefined : defaultInfraId(name, ofCloud.platform.type),
+    networking: { machineNetwork: [{ cidr: args.network.cidr }] },
     issuerURL: args.issuer?.url,
     pullSecret: isPlainObject(args.pullSecret) ? args.pullSecret : undefined,
     publishing: ownsRecords ? { dnsOwner: 'Pulumi' } : undefined,
@@ -107,19 +113,27 @@ function propsOf(
   };
   const machines = tokenize(cloud.machines?.() ?? {});
   const pools = Object.entries(tokenize(args.nodePools) ?? {}).map(([key, pool]) => [key, merged(machines, pool)]);
-  const props = merged(merged(tokenize(supplied), tokenize(cloud.props())), tokenize(pick(args, PROPS)));
+  const props = merged(merged(tokenize(supplied), tokenize(ofCloud)), tokenize(pick(args, PROPS)));
   return { ...props, nodePools: Object.fromEntries(pools), management } as unknown as HostedClusterStackProps;
 }
 
-/** The plan, before the addresses that Pulumi will add. None if the declaration is too broken to have one. */
-function draftPlan(name: string, props: HostedClusterStackProps): PublishingPlan | undefined {
+function checkDraft(name: string, props: HostedClusterStackProps): ClusterCheck {
   const { management } = props;
-  const { plan, problems } = checkCluster({
-    ...clusterFromProps(name, props),
-    operator: management.operatorType,
-    management: factsOf(management),
-  });
-  return problems.some(({ severity }) => severity === 'error') ? undefined : plan;
+  const written = clusterFromProps(name, props);
+  return checkCluster({ ...written, operator: management.operatorType, management: factsOf(management) });
+}
+
+/** The props and their plan, before the addresses that Pulumi will add. A declaration with errors has no plan. */
+function draft(
+  name: string,
+  given: HostedClusterStackProps,
+  cloud: CloudCluster,
+): { props: HostedClusterStackProps; plan?: PublishingPlan } {
+  const first = checkDraft(name, given);
+  const more = first.plan && cloud.propsFor?.(first.plan);
+  const props = merged(given, tokenize(more));
+  const { plan, problems } = more ? checkDraft(name, props) : first;
+  return { props, plan: problems.some(isError) ? undefined : plan };
 }
 
 function argumentFor(path: string, { argumentsByProp }: CloudCluster): string {
@@ -139,12 +153,11 @@ export function declareCluster(name: string, args: AnyClusterArgs, cloud: CloudC
   );
   const clusterName = String(args.name ?? name);
   const secrets = ownedSecrets(clusterName, args);
-  const props = propsOf(clusterName, args, cloud, secrets);
+  const { props, plan } = draft(name, propsOf(clusterName, args, cloud, secrets), cloud);
   const wanted = args.gitOps ?? args.management.gitOps;
   const gitOps = wanted === true ? {} : wanted || undefined;
 
   // These come before the construct, which claims the cluster's names on its management cluster.
-  const plan = draftPlan(name, props);
   const problems = new ArgumentProblems(subject);
   if (args.identities && !args.issuer && !args.issuerURL) {
     problems.add('issuer', 'is required with identities: pass the issuer that they trust');
@@ -175,6 +188,7 @@ export function declareCluster(name: string, args: AnyClusterArgs, cloud: CloudC
     });
   }
   args.customize?.(chart);
+  // Throws now, before anything is registered, if the chart cannot be applied.
   chartObjects(chart);
   return { chart, slots, gitOps };
 }

@@ -2,6 +2,7 @@ import type * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { checkArgs, input, reference } from './arguments';
 import { signingKeyArg } from './oidc';
+import type { Tagged } from './tags';
 
 /** What every cloud's OIDC issuer tells a cluster. */
 export interface IssuerAttributes {
@@ -14,15 +15,21 @@ export interface IssuerAttributes {
   readonly signingKey?: pulumi.Input<string>;
 }
 
+/** The arguments of `OidcIssuer` on every cloud. */
+export interface IssuerArgs extends Tagged {
+  /** The RSA private key, in PEM, that signs the cluster's service account tokens. Only its public half is uploaded. */
+  readonly signingKey: pulumi.Input<string>;
+}
+
 export const issuerArg = reference('OidcIssuer', 'url');
 
-const schema = z.strictObject({
+export const issuerAttributes = z.strictObject({
   url: input(z.url({ protocol: /^https$/, error: 'must be an https URL' })),
   signingKey: signingKeyArg.optional(),
 });
 
 /** `OidcIssuer.fromAttributes`, on a cloud whose identities need only the URL. */
 export function existingIssuer(attributes: IssuerAttributes): IssuerAttributes {
-  checkArgs('OidcIssuer.fromAttributes', schema, attributes);
+  checkArgs('OidcIssuer.fromAttributes', issuerAttributes, attributes);
   return attributes;
 }

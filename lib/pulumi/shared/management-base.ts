@@ -195,6 +195,7 @@ export abstract class ManagementBase<PublicZone>
     const props = checkedProps<ManagementClusterProps>(subject, args, cloud, [...OPTIONS, 'operator'], own);
     const chart = declaring(subject, () => new ManagementChart(new App(), name, props));
     args.customize?.(chart);
+    // Throws now, before anything is registered, if the chart cannot be applied.
     chartObjects(chart);
     super(typeToken(cloud.module, 'ManagementCluster'), name, {}, opts);
     this.chart = chart;

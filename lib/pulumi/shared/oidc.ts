@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { argumentError, input } from './arguments';
 
 /** Where the two documents go, relative to the issuer URL. */
-export const DISCOVERY_PATH = '.well-known/openid-configuration';
-export const JWKS_PATH = 'openid/v1/jwks';
+const DISCOVERY_PATH = '.well-known/openid-configuration';
+const JWKS_PATH = 'openid/v1/jwks';
 
 /** The audience of the tokens that controllers exchange for cloud credentials. */
 export const TOKEN_AUDIENCE = 'openshift';
@@ -20,7 +20,7 @@ export function serviceAccountSubject(serviceAccount: string): string {
   return `system:serviceaccount:${serviceAccount}`;
 }
 
-export function discoveryDocument(issuerUrl: pulumi.Input<string>): pulumi.Output<string> {
+function discoveryDocument(issuerUrl: pulumi.Input<string>): pulumi.Output<string> {
   return pulumi.output(issuerUrl).apply((issuer) =>
     JSON.stringify({
       issuer,
@@ -45,6 +45,26 @@ export function jwksDocument(subject: string, signingKey: pulumi.Input<string>):
     return JSON.stringify({ keys: [{ use: 'sig', kty, kid, alg: 'RS256', n, e }] });
   });
   return pulumi.unsecret(document);
+}
+
+export interface IssuerDocument {
+  /** One word for the name of its resource. */
+  readonly purpose: string;
+  /** Relative to the issuer's URL. */
+  readonly path: string;
+  readonly content: pulumi.Output<string>;
+}
+
+/** What an issuer serves, as JSON, to anyone. */
+export function issuerDocuments(
+  subject: string,
+  url: pulumi.Input<string>,
+  signingKey: pulumi.Input<string>,
+): IssuerDocument[] {
+  return [
+    { purpose: 'discovery', path: DISCOVERY_PATH, content: discoveryDocument(url) },
+    { purpose: 'jwks', path: JWKS_PATH, content: jwksDocument(subject, signingKey) },
+  ];
 }
 
 function publicKeyOf(pem: unknown): KeyObject | undefined {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { checkArgs, dnsLabel, domainName } from './arguments';
+import { objectName } from '../../api/fields';
+import { checkArgs, domainName } from './arguments';
 import type { Tagged } from './tags';
 
 /** The arguments of `ClusterZones` on every cloud. */
@@ -31,7 +32,7 @@ export function checkZonesArgs(
   { network, publicZone, tags }: Record<'network' | 'publicZone' | 'tags', z.ZodType>,
 ): string {
   const clusterName = args?.clusterName ?? name;
-  const shape = { network, baseDomain: domainName, clusterName: dnsLabel, publicZone: publicZone.optional(), tags };
+  const shape = { network, baseDomain: domainName, clusterName: objectName, publicZone: publicZone.optional(), tags };
   checkArgs(`ClusterZones "${name}"`, z.strictObject(shape), { ...args, clusterName }, (problems) => {
     if (args.publicZone && !isWithin(args.baseDomain, args.publicZone.domain)) {
       problems.add('baseDomain', `is ${args.baseDomain}, which is outside the public zone ${args.publicZone.domain}`);

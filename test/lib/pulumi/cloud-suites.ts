@@ -191,14 +191,23 @@ export function describePrivateCluster(under: CloudUnderTest, title: string, mod
       expect(second.outputs.manifests).toBe(first.outputs.manifests);
     });
 
+    test('may have a dot in its name', async () => {
+      const dotted = await runProgram(
+        () => mode({ endpointAccess: 'Private', publishing: named(2), name: 'eu.prod' }),
+        { cloud },
+      );
+      const url = dotted.outputs.endpoints.APIServer.dataPlane;
+      expect(url).toBe('https://api.eu.prod.hypershift.local');
+      expect(under.follow(dotted, url, under.guestNetwork(dotted))).toMatchObject(SERVICE_PODS.APIServer);
+    });
+
     test('gives legal and distinct cloud names to long names that differ in their last letter', async () => {
       const long = `9${'x'.repeat(52)}`;
-      // A pool with machines would need a shorter infraID than the name that it defaults to.
-      const runAs = (name: string) => runWith({ name, nodePools: {} });
-      const runs = [await runAs(`${long}a`), await runAs(`${long}b`)];
+      const runs = [await runWith({ name: `${long}a` }), await runWith({ name: `${long}b` })];
       const [first, second] = runs.map(({ cloudResources }) =>
         cloudResources.filter((each) => !belongsTo(each, 'ManagementCluster')).map(({ name }) => name),
       );
+      expect(new Set(runs.map((each) => each.one('HostedCluster').inputs.spec.infraID)).size).toBe(2);
       expect(first).toHaveLength(second!.length);
       expect(first!.filter((name) => second!.includes(name))).toEqual([]);
     });

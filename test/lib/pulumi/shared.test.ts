@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { checkArgs, input, ipv4Cidr } from '../../../lib/pulumi/shared/arguments';
 import { cloudName } from '../../../lib/pulumi/shared/names';
 import { jwksDocument, signingKeyArg } from '../../../lib/pulumi/shared/oidc';
-import { subnetCidr } from '../../../lib/pulumi/shared/subnets';
+import { subnetCidr } from '../../../lib/pulumi/shared/ranges';
 import { tagsArg } from '../../../lib/pulumi/shared/tags';
 import { refusal, runProgram } from '../../support/pulumi';
 

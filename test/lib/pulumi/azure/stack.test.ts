@@ -83,6 +83,21 @@ describe('Private Link', () => {
     expect(run.logs).toEqual([]);
   });
 
+  test('is refused to a ninth cluster in a preview, and Public clusters do not count', async () => {
+    const program = () => {
+      const shared = { management: azureManagement(), network: existingAzureNetwork('guest') };
+      const publishing = { externalDnsDomain: 'example.com' };
+      for (let index = 0; index <= 9; index++) {
+        new HostedClusterStack(`c${index}`, { ...shared, publishing, endpointAccess: index ? 'Private' : 'Public' });
+      }
+    };
+    const { reasons, message } = await refusal(program, { cloud, preview: true });
+    expect(message).toContain('"c9"');
+    expect(reasons).toEqual({
+      management: expect.stringMatching(/allows 8 .*clusters-c1, .*another management cluster/),
+    });
+  });
+
   test('is built on an ingress shard that someone else made', async () => {
     const management = { ...OPENSHIFT, ingress: { ...OPENSHIFT.ingress, privateShard: 'Existing' } };
     const publishing = { ...named(2), addresses: { privateIngress: '10.101.0.4' } };

@@ -7,7 +7,7 @@ import {
   WorkloadIdentities,
 } from 'hypershift-constructs/gcp';
 import ipaddr from 'ipaddr.js';
-import { defaultNatSubnet } from '../../../../lib/pulumi/gcp/service-attachment';
+import { defaultNatSubnet } from '../../../../lib/pulumi/gcp/nat-subnet';
 import { refusal, runProgram } from '../../../support/pulumi';
 import { existingGcpNetwork, gcpCloud as cloud, gcpManagement, REGION, upstreamGcp } from '../../../support/pulumi-gcp';
 import { SERVICE_PODS } from '../../../support/pulumi-pods';
@@ -77,19 +77,36 @@ describe('the NAT subnet', () => {
     ]);
   });
 
-  test('cannot serve two clusters', async () => {
-    const { reasons } = await refusal(
-      () => {
-        const args = {
-          management: gcpManagement(),
-          network: existingGcpNetwork('guest'),
-          natSubnet: { cidr: '10.9.0.0/29' },
-        };
-        return ['first', 'second'].map((name) => new HostedClusterStack(name, args));
-      },
-      { cloud },
-    );
-    expect(reasons).toEqual({ natSubnet: expect.stringMatching(/10\.9\.0\.0\/29 .* clusters-first/) });
+  /** A preview of clusters, given by name with their `natSubnet`. */
+  const fleet = (natSubnets: Record<string, any>) => () => {
+    const args = { management: gcpManagement(), network: existingGcpNetwork('guest') };
+    for (const [name, natSubnet] of Object.entries(natSubnets)) new HostedClusterStack(name, { ...args, natSubnet });
+  };
+  const preview = { cloud, preview: true };
+
+  test.each([
+    [{ cidr: '10.9.0.0/29' }, { cidr: '10.9.0.0/29' }],
+    [{ cidr: '10.9.0.0/24' }, { cidr: '10.9.0.8/29' }],
+    [{ cidr: '198.18.228.0/24' }, undefined],
+    [{ name: 'spare' }, { name: 'spare' }],
+  ])('cannot serve two clusters: %j and %j', async (first, example) => {
+    const { reasons } = await refusal(fleet({ first, example }), preview);
+    expect(reasons).toEqual({ natSubnet: expect.stringContaining('the NAT subnet of clusters-first') });
+  });
+
+  test('that two names both hash to is refused in a preview, with a range that cures it', async () => {
+    const hashed = (name: string) => defaultNatSubnet({} as any, `clusters-${name}`).cidr;
+    let index = 0;
+    while (hashed(`c${index}`) !== hashed('example')) index++;
+    const { reasons } = await refusal(fleet({ example: undefined, [`c${index}`]: undefined }), preview);
+    const [, cidr] = /natSubnet: \{ cidr: '(.*)' }/.exec(reasons.natSubnet)!;
+    const run = await runProgram(fleet({ example: undefined, [`c${index}`]: { cidr } }), preview);
+    expect(
+      run
+        .all('Subnetwork')
+        .map(({ inputs }) => inputs.ipCidrRange)
+        .sort(),
+    ).toEqual([hashed('example'), cidr]);
   });
 });
 

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import type * as pulumi from '@pulumi/pulumi';
+import { type IpRange, overlaps, parseCidr } from '../../api/addresses';
+import type { ArgumentProblems } from '../shared/arguments';
+import { prefixLength, subnetCidr } from '../shared/ranges';
+import type { ManagementClusterAttributes } from './management-cluster';
+
+/** The subnet from which connections through one cluster's attachment seem to come. No two attachments can share one. */
+export type NatSubnet =
+  | {
+      /** A free range of the management network, /29 or larger. */
+      readonly cidr: string;
+      readonly name?: undefined;
+    }
+  | {
+      /** An existing subnet whose purpose is PRIVATE_SERVICE_CONNECT. */
+      readonly name: pulumi.Input<string>;
+      readonly cidr?: undefined;
+    };
+
+/** Set aside for benchmarking, so that it is seldom in use; a VPC network accepts it. */
+const DEFAULT_NAT_CIDR = '198.18.0.0/15';
+/** Twelve usable addresses, and each endpoint takes one. */
+const NAT_PREFIX_LENGTH = 28;
+
+/** Every block of the management network's range, from the one that a cluster's name picks. */
+function* blocksFor({ network }: ManagementClusterAttributes, cluster: string): Generator<string> {
+  const range = network?.natCidr ?? DEFAULT_NAT_CIDR;
+  const extraBits = NAT_PREFIX_LENGTH - prefixLength(range);
+  const count = 2 ** extraBits;
+  const hash = createHash('sha256').update(cluster).digest().readUInt32BE();
+  for (let step = 0; step < count; step++) yield subnetCidr(range, extraBits, (hash + step) % count);
+}
+
+/** It depends on this cluster alone, so that no other cluster's coming or going moves it. */
+export function defaultNatSubnet(management: ManagementClusterAttributes, controlPlaneNamespace: string): NatSubnet {
+  const [cidr = ''] = blocksFor(management, controlPlaneNamespace);
+  return { cidr };
+}
+
+interface Claim {
+  readonly cluster: string;
+  readonly name?: pulumi.Input<string>;
+  readonly range?: IpRange;
+}
+
+const claimsOn = new WeakMap<ManagementClusterAttributes, Claim[]>();
+
+function rivalFor(claims: readonly Claim[], { name, cidr }: NatSubnet): Claim | undefined {
+  const range = cidr === undefined ? undefined : parseCidr(cidr);
+  return claims.find((other) => (range ? other.range && overlaps(other.range, range) : other.name === name));
+}
+
+function cureFor(management: ManagementClusterAttributes, cluster: string, claims: readonly Claim[]): string {
+  for (const cidr of blocksFor(management, cluster)) {
+    if (!rivalFor(claims, { cidr })) return `give the newer of the two natSubnet: { cidr: '${cidr}' }`;
+  }
+  return "the management network's natCidr is full, so give the newer of the two a natSubnet outside it";
+}
+
+/** Refuses a NAT subnet that another cluster of this program has. Google would, but only halfway through an update. */
+export function claimNatSubnet(
+  management: ManagementClusterAttributes,
+  subnet: NatSubnet,
+  cluster: string,
+  problems: ArgumentProblems,
+): void {
+  const claims = (claimsOn.get(management) ?? []).filter((other) => other.cluster !== cluster);
+  const rival = rivalFor(claims, subnet);
+  if (rival) {
+    const fault = subnet.cidr ? `${subnet.cidr} overlaps` : 'it is also';
+    problems.add('natSubnet', `${fault} the NAT subnet of ${rival.cluster}: ${cureFor(management, cluster, claims)}`);
+  } else {
+    claimsOn.set(management, [...claims, { cluster, name: subnet.name, range: parseCidr(subnet.cidr ?? '') }]);
+  }
+}
