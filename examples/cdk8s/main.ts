@@ -1,10 +1,13 @@
 import { App, YamlOutputType } from 'cdk8s';
 import { describePlan, HostedClusterStack } from 'hypershift-constructs';
+import { clustersWithApps } from './apps-ingress';
 import { awsClusters } from './aws';
 import { bareMetalClusters } from './bare-metal';
 import { clusterWithExtensions } from './extensions';
 import { managedAzureCluster } from './managed-azure';
+import { registeredCluster } from './open-cluster-management';
 import { openShiftClusters } from './openshift';
+import { teamClusters } from './org-template';
 
 const app = new App({
   outdir: process.env.CDK8S_OUTDIR ?? 'out',
@@ -16,6 +19,9 @@ managedAzureCluster(app);
 bareMetalClusters(app);
 openShiftClusters(app);
 clusterWithExtensions(app);
+clustersWithApps(app);
+registeredCluster(app);
+teamClusters(app);
 
 app.synth();
 

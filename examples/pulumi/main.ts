@@ -6,6 +6,7 @@ const EXAMPLES = {
   azure: () => import('./azure.js'),
   gcp: () => import('./gcp.js'),
   kubevirt: () => import('./kubevirt.js'),
+  'open-cluster-management': () => import('./open-cluster-management.js'),
   'org-template': () => import('./org-template.js'),
 };
 
