@@ -1,8 +1,10 @@
-// Writes a report of every entry point's types to etc/, from the built declarations. With --check it only compares.
+// From the built declarations, writes a report of every entry point's types to etc/, and the reference to docs/api/.
+// With --check it only compares.
 import { Extractor, ExtractorConfig, ExtractorLogLevel, type IConfigFile } from '@microsoft/api-extractor';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import manifest from '../package.json';
+import { updateReference } from './api-reference';
 
 const root = resolve(__dirname, '..');
 const isCheck = process.argv.includes('--check');
@@ -55,4 +57,8 @@ const { apiReportChanged, errorCount } = Extractor.invoke(config, {
 
 if (isCheck && apiReportChanged)
   console.error('The public API has changed. If you mean it to, run: npm run build && npm run api-report');
-process.exitCode = errorCount > 0 || (isCheck && apiReportChanged) ? 1 : 0;
+const stalePages = updateReference(root, isCheck);
+if (isCheck && stalePages.length > 0)
+  console.error(`Out of date: ${stalePages.join(', ')}. Run: npm run build && npm run api-report`);
+
+process.exitCode = errorCount > 0 || (isCheck && (apiReportChanged || stalePages.length > 0)) ? 1 : 0;
