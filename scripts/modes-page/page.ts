@@ -47,6 +47,8 @@ const INTRODUCTION = `<!-- Written by \`npm run generate\`. Change scripts/modes
 
 # Publishing modes
 
+To pick one, see [Choosing a mode](choosing-a-mode.md).
+
 Each mode below has the smallest declaration that selects it, and the diagram that \`hsc explain --format mermaid\` draws
 for it. Solid arrows are public paths, dashed ones private. The first hop of a path lists what clients dial.
 The declarations are for the built-in operator; \`hsc explain --operator upstream\` shows how the upstream one differs.
