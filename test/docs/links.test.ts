@@ -35,6 +35,11 @@ test.each(PAGES)('the links of $path lead to files and headings that exist', (pa
   expect(brokenLinks(page)).toEqual([]);
 });
 
+test.each(PAGES)('the source files and folders that $path names exist', ({ prose }) => {
+  const paths = [...prose.matchAll(/`((?:lib|src|test|scripts|examples)\/[a-z\d./-]+)`/g)].map(([, path]) => path);
+  expect(paths.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
 test('a broken link is caught', () => {
   const page = parsePage('docs/new.md', '[a](aws.md#privatelink) [b](aws.md#private-link) [c](amazon.md)');
   expect(brokenLinks(page)).toEqual(['aws.md#private-link', 'amazon.md']);
