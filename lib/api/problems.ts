@@ -60,7 +60,10 @@ export function formatProblem({ severity, code, subject, file, line, path, messa
 export class ConfigurationError extends Error {
   override readonly name = 'ConfigurationError';
 
-  constructor(readonly problems: readonly Problem[]) {
+  constructor(
+    /** The errors, and any warnings beside them. */
+    readonly problems: readonly Problem[],
+  ) {
     super(['The declaration is not valid:', ...problems.map(formatProblem)].join('\n'));
   }
 }

@@ -214,6 +214,7 @@ type OnPremisesPublishing = PublishingOptions<Strategy, RouteOrNodePort, RouteOr
 type GenericPublishing = PublishingOptions<Strategy, RouteOrNodePort, Strategy, RouteOrNodePort>;
 
 type AzureWith<Identities extends AzureAuthentication['azureAuthenticationConfigType']> = AzureAuthentication & {
+  /** Decides whether the cluster is managed or self-managed. */
   readonly azureAuthenticationConfigType: Identities;
 };
 
@@ -283,7 +284,9 @@ export type NoneClusterProps = PlatformProps<'None', AlwaysPublic, GenericPublis
 
 /** A platform with no private path, on which the fields that ask for one do not compile. */
 interface AlwaysPublic {
+  /** This platform has no private link. */
   readonly endpointAccess?: never;
+  /** This platform has no private link. */
   readonly topology?: never;
 }
 

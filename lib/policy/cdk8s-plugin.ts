@@ -6,8 +6,11 @@ import { checkOptions } from './options';
 
 /** The part of cdk8s-cli's `ValidationContext` that the plugin uses. */
 export interface Cdk8sValidationContext {
+  /** The paths of the synthesized files. */
   readonly manifests: readonly string[];
+  /** Takes the warnings. */
   readonly logger: { log(message: string): void };
+  /** Takes the errors, and the verdict. */
   readonly report: {
     addViolation(violation: {
       ruleName: string;

@@ -8,13 +8,23 @@ import { checkOptions } from './options';
 
 /** The part of `@pulumi/policy`'s view of a resource that the policies use. */
 export interface PolicyResourceState {
+  /** Its type and name. */
   readonly urn: string;
+  /** Its properties, some of which a preview does not know. */
   readonly props: object;
+  /** For each property, the resources that it is computed from. */
   readonly propertyDependencies?: Readonly<Record<string, readonly { readonly urn: string }[]>>;
 }
 
 /** A policy for the `policies` of a `PolicyPack`. */
-export type ReachabilityPolicy = { name: string; description: string; enforcementLevel: 'mandatory' | 'advisory' } & (
+export type ReachabilityPolicy = {
+  /** Unique in its pack. */
+  name: string;
+  /** What it demands. */
+  description: string;
+  /** Whether a violation stops the update. */
+  enforcementLevel: 'mandatory' | 'advisory';
+} & (
   | { validateResource(resource: PolicyResourceState): void }
   | {
       validateStack(
