@@ -1,6 +1,6 @@
 import { Composer, type CST, Lexer, LineCounter, Parser, type YAMLError } from 'yaml';
-import { isObject, type JsonObject } from '../api/json';
-import { type FieldPath, formatPath, type Locate, type Problem } from '../api/problems';
+import { isObject, type JsonObject, valueAt } from '../api/json';
+import { type FieldPath, formatPath, type Locate, type Problem, quote } from '../api/problems';
 import { LIMITS } from './limits';
 import { type Fault, tooDeep, UnreadableInput, ValueReader } from './yaml-values';
 
@@ -60,6 +60,14 @@ function* unlisted(value: unknown, path: FieldPath): Iterable<[unknown, FieldPat
   }
 }
 
+function whyNoObject(value: unknown): string | undefined {
+  if (!isObject(value)) return 'this is plain text, not a Kubernetes object: remove it, or make it a comment';
+  // kubectl would apply the items, which nothing here would have checked.
+  return Array.isArray(value.items) && valueAt(value, ['metadata', 'name']) === undefined
+    ? `this holds items, but its kind is ${quote(value.kind ?? '')}: make it List`
+    : undefined;
+}
+
 /** Reads the objects of one file. A file with a problem gives none, since a part of it could mislead. */
 export function parseText(text: string, file: string): Input {
   const lines = new LineCounter();
@@ -78,14 +86,9 @@ export function parseText(text: string, file: string): Input {
           line: lineAt(reader.offsetOf(root, [...prefix, ...path]) ?? start),
           path: formatPath(path),
         });
-        if (isObject(value)) documents.push({ value, locate });
-        else
-          problems.push({
-            severity: 'error',
-            code: 'unrecognized-document',
-            ...locate([]),
-            message: 'this is plain text, not a Kubernetes object: remove it, or make it a comment',
-          });
+        const message = whyNoObject(value);
+        if (message) problems.push({ severity: 'error', code: 'unrecognized-document', ...locate([]), message });
+        else documents.push({ value: value as JsonObject, locate });
       }
     }
   } catch (error) {

@@ -57,6 +57,7 @@ test.each<[string, string | Buffer, string, number | undefined]>([
   ['an alias of itself', 'a: &a [*a]\n', 'unreadable-file', 1],
   ['a number that would change', 'a: 12345678901234567890\n', 'unreadable-file', 1],
   ['bytes that are no text', Buffer.from([0x61, 0x3a, 0x20, 0xe9, 0x0a]), 'unreadable-file', undefined],
+  ['a misspelt List', 'apiVersion: v1\nkind: list\nitems: [{kind: HostedCluster}]\n', 'unrecognized-document', 1],
   ['prose', 'just words\n', 'unrecognized-document', 1],
   ['deep brackets', '['.repeat(1_000_000), 'input-too-large', 1],
   ['deep dashes', '- '.repeat(100_000), 'input-too-large', 1],
