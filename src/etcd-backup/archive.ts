@@ -1,8 +1,9 @@
 // A backup is HEADER SALT IV CIPHERTEXT TAG. The cipher is AES-256-GCM, under a key that scrypt derives from the
 // passphrase. The plain text is gzip of one line of JSON, the contents, followed by etcd's snapshot.
+// Any change needs a new number in the header, and every earlier format must still be read.
 import { createCipheriv, createDecipheriv, createHash, randomBytes, scryptSync } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
+import { open, rename, rm } from 'node:fs/promises';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
@@ -74,11 +75,16 @@ async function readEnds(file: string): Promise<{ preamble: Buffer; tag: Buffer; 
   }
 }
 
-/** Checks the whole archive and returns its contents. `snapshotFile` is left only if every check has passed. */
+function checkFormat(preamble: Buffer): void {
+  if (preamble.subarray(0, HEADER.length).equals(HEADER)) return;
+  const format = /^hypershift-constructs backup (\d+)\n/.exec(preamble.toString('latin1'))?.[1];
+  throw new Error(format ? `It is of format ${format}: open it with a newer release.` : 'It is not a backup.');
+}
+
+/** Checks the whole archive and returns its contents. `snapshotFile` is written only if every check has passed. */
 export async function readArchive(file: string, passphrase: string, snapshotFile?: string): Promise<Contents> {
   const { preamble, tag, size } = await readEnds(file);
-  if (!preamble.subarray(0, HEADER.length).equals(HEADER))
-    throw new Error('It is not a backup that this version can read.');
+  checkFormat(preamble);
   const decipher = createDecipheriv(...cipherArguments(passphrase, preamble)).setAuthTag(tag);
   const firstLine: Buffer[] = [];
   async function* afterFirstLine(plain: Bytes): Bytes {
@@ -93,8 +99,9 @@ export async function readArchive(file: string, passphrase: string, snapshotFile
   const damaged = new Error('It is truncated or damaged, or the passphrase is not the one that it was made with.');
   if (size <= PREAMBLE_BYTES + TAG_BYTES) throw damaged;
   const encrypted = createReadStream(file, { start: PREAMBLE_BYTES, end: size - TAG_BYTES - 1 });
-  const sink = snapshotFile
-    ? createWriteStream(snapshotFile, { mode: 0o600, flags: 'w' })
+  const draft = snapshotFile && `${snapshotFile}.partial`;
+  const sink = draft
+    ? createWriteStream(draft, { mode: 0o600 })
     : new Writable({ write: (_chunk, _encoding, done) => done() });
   const closed = new Promise<void>((resolve) => sink.once('close', resolve));
   try {
@@ -102,9 +109,10 @@ export async function readArchive(file: string, passphrase: string, snapshotFile
   } catch (error) {
     sink.destroy();
     await closed;
-    if (snapshotFile) await rm(snapshotFile, { force: true });
+    if (draft) await rm(draft, { force: true });
     // A full disk is no fault of the backup.
     throw (error as NodeJS.ErrnoException).syscall ? error : damaged;
   }
+  if (draft) await rename(draft, snapshotFile);
   return JSON.parse(Buffer.concat(firstLine).toString()) as Contents;
 }

@@ -1,4 +1,4 @@
-import { copyFile, open, readdir, rename, rm } from 'node:fs/promises';
+import { copyFile, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
 /** Where backups are kept. A name appears only once all of its file has arrived. */
@@ -14,9 +14,21 @@ async function flush(path: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+const DRAFT = /^\..+\.backup\.partial$/;
+const ABANDONED_MS = 3_600_000;
+
+/** A pod that is killed leaves its draft, and in time those would fill the volume. */
+async function removeAbandonedDrafts(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((name) => DRAFT.test(name))) {
+    const draft = await stat(join(folder, name)).catch(() => undefined);
+    if (draft && Date.now() - draft.mtimeMs > ABANDONED_MS) await rm(join(folder, name), { force: true });
+  }
+}
+
 export function folderStore(folder: string): Store {
   return {
     async upload(file, name) {
+      await removeAbandonedDrafts(folder);
       const draft = join(folder, `.${name}.partial`);
       try {
         await copyFile(file, draft);

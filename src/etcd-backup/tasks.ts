@@ -68,7 +68,7 @@ export async function runTask({ task, store, passphraseFile, scratch }: Settings
       await restoreKeys(vault, task);
       break;
     case 'FetchSnapshot':
-      rmSync(task.draft, { recursive: true, force: true });
+      for (const earlier of [task.draft, task.snapshot]) rmSync(earlier, { recursive: true, force: true });
       await vault.open(task.name, task.snapshot);
       break;
     case 'InstallData':

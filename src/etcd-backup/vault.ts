@@ -25,14 +25,18 @@ export class Vault {
       await this.store.remove(name).catch(() => undefined);
       throw error;
     });
-    const isOfSeries = (other: string): boolean => /^-\d{8}T\d{9}Z\.backup$/.test(other.slice(series.length));
-    const others = (await this.store.list(series)).filter((other) => other !== name && isOfSeries(other));
-    for (const old of others
-      .sort()
-      .reverse()
-      .slice(keep - 1))
-      await this.store.remove(old);
+    await this.prune(series, name, keep).catch((error: unknown) => {
+      throw new Error(`${name} was stored and read back, but older ones cannot be removed: ${messageOf(error)}`);
+    });
     return name;
+  }
+
+  /** Later backups are spared, or two that run at once could each remove the other. */
+  private async prune(series: string, newest: string, keep: number): Promise<void> {
+    const isOfSeries = (name: string): boolean => /^-\d{8}T\d{9}Z\.backup$/.test(name.slice(series.length));
+    const earlier = (await this.store.list(series)).filter((name) => isOfSeries(name) && name < newest);
+    const newestFirst = earlier.sort().reverse();
+    for (const name of newestFirst.slice(keep - 1)) await this.store.remove(name);
   }
 
   /** Fetches a backup and checks all of it. */

@@ -21,19 +21,21 @@ const revocation: Feature = {
   async reconcile(cp) {
     if (!cp.spec.breakGlass) return cp.removeCondition(READY);
     const { signer, generation: has = 1 } = cp.authority(BREAK_GLASS_SIGNER);
-    const isDue = generation(cp) > has || Date.now() >= renewalTimeOf(signer.cert);
+    // Any change counts: after a restore the CA can be ahead of the spec, and raising that must still revoke.
+    const wanted = generation(cp);
+    const isDue = wanted !== has || Date.now() >= renewalTimeOf(signer.cert);
     if (isDue) {
-      const replacement = {
+      await storeAuthority(cp, BREAK_GLASS_SIGNER, {
         signer: await createAuthority(BREAK_GLASS_SIGNER),
-        generation: Math.max(has, generation(cp)),
-      };
-      await storeAuthority(cp, BREAK_GLASS_SIGNER, replacement);
+        generation: wanted,
+      });
     }
+    const advice = `Generation ${wanted} alone is trusted. Send requests to the signer ${breakGlassSignerName(cp.namespace)}.`;
     // An API server that has not restarted may still hold connections that a revoked certificate opened.
     cp.setCondition(
       isDue || stillRolling(cp, [API_SERVER])
         ? condition(READY, false, 'RollingOut', 'Not every API server trusts the present CA alone yet.')
-        : condition(READY, true, undefined, `Send requests to the signer ${breakGlassSignerName(cp.namespace)}.`),
+        : condition(READY, true, undefined, advice),
     );
   },
 };

@@ -6,6 +6,7 @@ import type { AuthoritySpec, ControlPlane, Feature } from '../control-plane-oper
 import { storeAuthority, wantedGeneration } from '../control-plane-operator/framework/keys';
 import * as pki from '../pki';
 import { Node, Secret, condition, isTrue, secretValue } from '../runtime';
+import { noteIfAhead } from './generation';
 
 const AUTHORITIES_ROTATING = 'AuthoritiesRotating';
 
@@ -110,6 +111,11 @@ async function advance(
   return { stage: 'DroppingOld', note: ROLLING_OUT };
 }
 
+function idleNote(cp: ControlPlane, specs: readonly AuthoritySpec[]): string | undefined {
+  const has = Math.max(...specs.map(({ name }) => cp.authority(name).generation ?? 1));
+  return noteIfAhead('certificates.authorityGeneration', cp.spec.certificates?.authorityGeneration ?? 1, has);
+}
+
 /** Replaces every CA, on request or when two thirds of its life have passed: trust both, reissue, drop the old. */
 export const authorityRotation: Feature = {
   name: 'ca-rotation',
@@ -126,6 +132,8 @@ export const authorityRotation: Feature = {
     }
     if (all.length === 0 && awaited) all.push({ stage: 'DroppingOld', note: `Waiting for ${awaited}.` });
     const [slowest] = all.sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
-    cp.setCondition(condition(AUTHORITIES_ROTATING, slowest !== undefined, slowest?.stage, slowest?.note));
+    cp.setCondition(
+      condition(AUTHORITIES_ROTATING, slowest !== undefined, slowest?.stage, slowest?.note ?? idleNote(cp, specs)),
+    );
   },
 };

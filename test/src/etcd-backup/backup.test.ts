@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readArchive, writeArchive } from '../../../src/etcd-backup/archive';
@@ -70,6 +79,29 @@ describe('a vault', () => {
     for (const name of foreign) writeFileSync(path('store', name), '');
     const [, ...kept] = [await save(2), await save(2), await save(2)];
     expect(stored()).toEqual([...kept, ...foreign].sort());
+  });
+
+  test('never removes a later backup, or two that run at once would remove each other', async () => {
+    const later = 'prod-1-29990101T000000000Z.backup';
+    writeFileSync(path('store', later), '');
+    const own = await save(1);
+    expect(stored()).toEqual([own, later]);
+  });
+
+  test('removes what a stopped backup has left on a volume, but not what a running one writes', async () => {
+    const [stopped, running, foreign] = ['.a.backup.partial', '.b.backup.partial', '.notes.partial'];
+    for (const name of [stopped, running, foreign]) writeFileSync(path('store', name), '');
+    for (const name of [stopped, foreign]) utimesSync(path('store', name), 0, 0);
+    const own = await save(5);
+    expect(stored()).toEqual([running, foreign, own]);
+  });
+
+  test('says that the backup is good when only the removal of old ones fails', async () => {
+    await save(1);
+    const remove = () => Promise.reject(new Error('403 AccessDenied'));
+    await expect(save(1, SNAPSHOT, { ...folderStore(path('store')), remove })).rejects.toThrow(
+      /was stored and read back, but older ones cannot be removed: 403/,
+    );
   });
 
   test('keeps the good backup when etcd breaks off, or the store loses bytes', async () => {

@@ -5,18 +5,31 @@ import { BACKUP_SUCCEEDED } from '../../contract';
 import { encryptionKeysIn } from '../../core/encryption';
 import { ETCD_CLIENT_SERVICE } from '../../core/etcd';
 import { ENCRYPTION_KEYS } from '../../core/names';
-import { Mounts, livePods, type ControlPlane, type Feature } from '../../framework';
+import { Mounts, livePods } from '../../framework';
+import type { AuthoritySpec, ControlPlane, Feature, GeneratedSecret } from '../../framework';
 import { hasRunBefore } from '../../framework/components';
 import { KEY_LEDGER } from '../../framework/keys';
 import { BACKUP, factsOf, jobTemplate, outcomes, taskContainer } from './backup-pod';
 
+const KEYS_DAMAGED = 'KeysDamaged';
+
+const authoritiesOf = (cp: ControlPlane): AuthoritySpec[] => cp.features.flatMap(({ authorities = [] }) => authorities);
+const generatedSecretsOf = (cp: ControlPlane): GeneratedSecret[] =>
+  cp.features.flatMap((feature) => feature.generatedSecrets?.(cp) ?? []);
+
+/** The ledger adds the keys of features that are off for now. */
+function keysOf(cp: ControlPlane): string[] {
+  const declared = [...authoritiesOf(cp), ...generatedSecretsOf(cp)].map(({ name }) => name);
+  const recorded = Object.keys(cp.configMaps.get(KEY_LEDGER)?.data ?? {});
+  return [...new Set([...declared, ...recorded])].filter((name) => cp.secrets.get(name)).sort();
+}
+
 function cronJob(cp: ControlPlane, settings: Backup): Manifest {
   const mounts = new Mounts();
-  const generated = Object.keys(cp.configMaps.get(KEY_LEDGER)?.data ?? {}).filter((name) => cp.secrets.get(name));
   const task = {
     type: 'Backup' as const,
     etcd: { host: ETCD_CLIENT_SERVICE, certificates: mounts.secret('etcd-client') },
-    secrets: Object.fromEntries(generated.sort().map((name) => [name, mounts.secret(name)])),
+    secrets: Object.fromEntries(keysOf(cp).map((name) => [name, mounts.secret(name)])),
     facts: factsOf(cp),
     // A new cluster of the same name starts a series of its own, so it cannot push its forerunner's backups out.
     series: `${cp.namespace}-${cp.hcp.metadata.uid?.slice(0, 8)}`,
@@ -40,25 +53,25 @@ function cronJob(cp: ControlPlane, settings: Backup): Manifest {
 function report(cp: ControlPlane): Condition {
   const ended = outcomes(cp, 'app', BACKUP);
   const success = ended.find(({ succeeded }) => succeeded);
-  if (success && success.at > (cp.status.lastBackup?.time ?? '')) {
-    cp.status.lastBackup = { name: success.message, time: success.at };
-  }
+  const isNew = success !== undefined && success.at > (cp.status.lastBackup?.time ?? '');
+  if (isNew) cp.status.lastBackup = { name: success.message, time: success.at };
   const [latest] = ended;
   const stuck = livePods(cp, BACKUP).find(({ trouble }) => trouble)?.trouble;
   const failure = stuck ?? (latest && !latest.succeeded ? latest.message : undefined);
   if (failure !== undefined) return condition(BACKUP_SUCCEEDED, false, 'Failed', failure);
-  if (latest) return condition(BACKUP_SUCCEEDED, true, 'Verified', `${latest.message} was stored and read back.`);
-  const none = { ...condition(BACKUP_SUCCEEDED, false, 'NoBackupYet'), status: 'Unknown' as const };
-  return findCondition(cp.hcp, BACKUP_SUCCEEDED) ?? none;
+  if (isNew) return condition(BACKUP_SUCCEEDED, true, 'Verified', `${success.message} was stored and read back.`);
+  // A Job that runs out of time takes its pods along, so an older success may be all there is to see.
+  const stored = findCondition(cp.hcp, BACKUP_SUCCEEDED);
+  if (stored && stored.reason !== KEYS_DAMAGED) return stored;
+  return { type: BACKUP_SUCCEEDED, status: 'Unknown', reason: 'NoBackupYet', message: 'Waiting for the next backup.' };
 }
 
 /** A backup without the keys could not be restored, and would push out the ones that can. */
 function troubleWithKeys(cp: ControlPlane): string | undefined {
-  const generated = cp.features.flatMap((feature) => feature.generatedSecrets?.(cp) ?? []);
-  const lost = generated.find(({ name, replaceable }) => !replaceable && !cp.secrets.get(name));
+  const lost = generatedSecretsOf(cp).find(({ name, replaceable }) => !replaceable && !cp.secrets.get(name));
   if (lost) return `The Secret ${lost.name} is missing.`;
   try {
-    for (const { name } of cp.features.flatMap(({ authorities = [] }) => authorities)) cp.authority(name);
+    for (const { name } of authoritiesOf(cp)) cp.authority(name);
     encryptionKeysIn(secretValue(cp.secrets.get(ENCRYPTION_KEYS), 'config.json'));
     return undefined;
   } catch (error) {
@@ -74,6 +87,6 @@ export const backup: Feature = {
     const isDue = settings && !trouble && !hibernate && hasRunBefore(cp);
     await cp.applier.sync(BACKUP, isDue ? [cronJob(cp, settings)] : []);
     if (!settings) cp.removeCondition(BACKUP_SUCCEEDED);
-    else cp.setCondition(trouble ? condition(BACKUP_SUCCEEDED, false, 'KeysDamaged', trouble) : report(cp));
+    else cp.setCondition(trouble ? condition(BACKUP_SUCCEEDED, false, KEYS_DAMAGED, trouble) : report(cp));
   },
 };

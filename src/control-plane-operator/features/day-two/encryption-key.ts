@@ -1,3 +1,4 @@
+import { noteIfAhead } from '../../../pki-operator/generation';
 import {
   Secret,
   WorkQueue,
@@ -21,6 +22,11 @@ const ROTATING = 'EncryptionKeyRotating';
 /** On the Secret of the keys: the key under which every Secret of the guest has been written. */
 const REWRITTEN_ANNOTATION = 'hypershift-constructs.dev/rewritten-with';
 
+const FIELD = 'encryptionKeyGeneration';
+const wantedGeneration = ({ spec }: ControlPlane): number => spec[FIELD] ?? 1;
+const keysIn = (secret: Secret): ReturnType<typeof encryptionKeysIn> =>
+  encryptionKeysIn(secretValue(secret, 'config.json'));
+
 /** By operator, as a test runs several in one process. */
 const rewriters = new WeakMap<AbortSignal, { queue: WorkQueue; failure?: string }>();
 
@@ -35,13 +41,13 @@ async function rewriteSecrets(guest: KubeClient): Promise<void> {
 
 /** Takes the next step, if there is one and it is safe, and says what stage the rotation is in. */
 async function advance(cp: ControlPlane, secret: Secret): Promise<{ stage: string; note: string } | undefined> {
-  const [writing, other] = encryptionKeysIn(secretValue(secret, 'config.json'));
+  const [writing, other] = keysIn(secret);
   const store = (...keys: EncryptionKey[]): Promise<Secret> =>
     cp.client.replace({ ...secret, data: encodeSecretData(encryptionEntries(keys)) });
   // A backup reads the keys when it starts, and they must fit the snapshot that it takes afterwards.
   const awaited = stillRolling(cp, [API_SERVER]) ?? (livePods(cp, BACKUP).length > 0 ? BACKUP : undefined);
   const note = `Waiting for ${awaited ?? API_SERVER}.`;
-  const wanted = cp.spec.encryptionKeyGeneration ?? 1;
+  const wanted = wantedGeneration(cp);
 
   if (!other) {
     if (wanted > generationOf(writing)) {
@@ -72,7 +78,8 @@ export const encryptionKeyRotation: Feature = {
   async reconcile(cp) {
     const secret = cp.secrets.get(ENCRYPTION_KEYS);
     const state = secret && (await advance(cp, secret));
-    cp.setCondition(condition(ROTATING, state !== undefined, state?.stage, state?.note));
+    const note = state?.note ?? (secret && noteIfAhead(FIELD, wantedGeneration(cp), generationOf(keysIn(secret)[0])));
+    cp.setCondition(condition(ROTATING, state !== undefined, state?.stage, note));
   },
 
   // Apart from the pass, which a guest with many Secrets would hold up.
