@@ -29,8 +29,14 @@ export async function startHop({ listen, target, credentials, log }: HopOptions)
   close(): void;
 }> {
   const server = createServer((pod) => {
-    if (credentials) splice(pod, dialServer(target, credentials, API_SERVER_PROTOCOL), 'secureConnect', log);
-    else splice(pod, connect(target), 'connect', log);
+    try {
+      if (credentials) splice(pod, dialServer(target, credentials, API_SERVER_PROTOCOL), 'secureConnect', log);
+      else splice(pod, connect(target), 'connect', log);
+    } catch (error) {
+      // A renewal can fall between the reading of the certificate and of its key.
+      log.warn({ reason: (error as Error).message }, 'cannot use the certificate');
+      pod.destroy();
+    }
   });
   await once(server.listen(listen), 'listening');
   return { port: (server.address() as AddressInfo).port, close: () => server.close() };

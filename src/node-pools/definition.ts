@@ -1,13 +1,18 @@
 // What the two operators tell each other about a NodePool, through the control plane namespace. Neither could do the
 // job alone: only one may read NodePools, and only the other may talk to the guest.
 
+import { NODE_POOL_LABEL } from '../../lib/api/node-pool-label';
+import type { CloudType } from '../../lib/machines/requirements';
+import { type KubeObject, type Manifest, Secret, secretValue } from '../runtime';
 import type { PoolMachines } from './machines';
 
-export { NODE_POOL_LABEL } from '../../lib/api/node-pool-label';
+export { NODE_POOL_LABEL };
+
+export const poolOf = ({ metadata }: KubeObject): string | undefined => metadata.labels?.[NODE_POOL_LABEL];
 
 /** The Secret that holds a pool's definition, and the ConfigMap that holds its report. Each has one key, of JSON. */
 export const exchangeName = (pool: string): string => `node-pool-${pool}`;
-export const DEFINITION_KEY = 'definition';
+const DEFINITION_KEY = 'definition';
 export const REPORT_KEY = 'report';
 
 export interface Download {
@@ -34,12 +39,23 @@ export interface PoolDefinition {
   ignition: object[];
   /** Parts of a KubeletConfiguration that are laid over ours, in order. */
   kubeletConfig: object[];
-  /** A cloud controller manager initializes the nodes. */
-  externalCloudProvider?: boolean;
+  /** The nodes are instances of this cloud, whose controller manager initializes them. */
+  cloud?: CloudType;
   /** Present where Cluster API makes the machines. */
   machines?: PoolMachines;
   /** The token in the user data is prolonged and not replaced, as Karpenter replaces all nodes when user data changes. */
   keepsToken?: boolean;
+}
+
+export function definitionSecret(pool: PoolDefinition, namespace: string): Manifest {
+  const metadata = { name: exchangeName(pool.name), namespace, labels: { [NODE_POOL_LABEL]: pool.name } };
+  return { ...Secret.type, metadata, stringData: { [DEFINITION_KEY]: JSON.stringify(pool) } };
+}
+
+export function definitionsIn(secrets: readonly Secret[]): PoolDefinition[] {
+  return secrets
+    .filter((secret) => secret.metadata.name === exchangeName(poolOf(secret) ?? ''))
+    .map((secret) => JSON.parse(secretValue(secret, DEFINITION_KEY) ?? '') as PoolDefinition);
 }
 
 export interface PoolReport {

@@ -29,6 +29,8 @@ describeWithApiServer('joining a pool', () => {
   let ours: Awaited<ReturnType<typeof controlPlane>>;
   let theirs: typeof ours;
   let isPaused = false;
+  let requeue: () => void;
+  const namedByMachines = new Set<string>();
 
   const clientWith = (token: string) =>
     new KubeClient({ server: api.url, credentials: () => ({ ca: api.ca, authorization: `Bearer ${token}` }) }, 'test');
@@ -92,12 +94,13 @@ describeWithApiServer('joining a pool', () => {
       clusterRoleBinding('bootstrap', 'system:node-bootstrapper', { kind: 'Group', name: BOOTSTRAP_GROUP }),
     );
     const secrets = new Informer(admin, Secret, { namespace: 'ours', signal });
-    runNodePools({
+    requeue = runNodePools({
       guest: admin,
       applier: ours.applier,
       secrets,
       signal,
       cluster: () => (isPaused ? undefined : nodeCluster()),
+      userDataInUse: async () => namedByMachines,
     });
     await define(poolDefinition({ labels: { 'node-role.kubernetes.io/worker': '' } }));
     await define(poolDefinition({ name: 'green' }));
@@ -187,6 +190,35 @@ describeWithApiServer('joining a pool', () => {
       async () => (await api.request('GET', '/api', undefined, asMachine)).status === 401,
     );
     await boot('blue');
+  });
+
+  test('user data stays while a Machine names it, though its token has ended', async () => {
+    await define(poolDefinition({ name: 'virtual' }));
+    const { authorization } = await boot('virtual');
+    const name = { name: (await report('virtual')).userData, namespace: 'ours' };
+    namedByMachines.add(name.name);
+    await admin.delete(Secret, { name: exchangeName('virtual'), namespace: 'ours' });
+    await waitFor(
+      'the report to go',
+      async () => !(await admin.get(ConfigMap, { ...name, name: exchangeName('virtual') })),
+    );
+    expect((await ours.get(authorization)).status).toBe(511);
+    expect(await admin.get(Secret, name)).toBeDefined();
+    namedByMachines.clear();
+    requeue();
+    await waitFor('the user data to go', async () => !(await admin.get(Secret, name)));
+  });
+
+  test('a payload that cannot be stored gives no user data, ends no token, and holds up no other pool', async () => {
+    await define(poolDefinition({ name: 'big' }));
+    const [{ authorization }, before] = [await boot('big'), await report('big')];
+    await define(poolDefinition({ name: 'big', ignition: [{ padding: 'a'.repeat(900_000) }] }));
+    await define(poolDefinition({ name: 'small' }));
+    await boot('small');
+    await waitFor('the visit', async () => (await report('small')).reachedIgnition);
+    expect((await report('big')).userData).toBe(before.userData);
+    expect((await ours.get(authorization)).status).toBe(200);
+    await admin.delete(Secret, { name: exchangeName('big'), namespace: 'ours' });
   });
 
   test('six hours on, both tokens have successors, and the old user data fetches the new payload', async () => {

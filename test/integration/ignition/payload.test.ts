@@ -23,7 +23,7 @@ const everything = [
     taints: [{ key: 'gpu', effect: 'NoSchedule' }],
     ignition: [{ ignition: { version: '3.3.0' } }, { ignition: { version: '3.3.0' } }],
     kubeletConfig: [{ maxPods: 200 }],
-    externalCloudProvider: true,
+    cloud: 'AWS',
   }),
 ] as const;
 
@@ -67,7 +67,13 @@ describeWithPrograms('ignition-validate')('ignition-validate', () => {
     writeFileSync(join(root, path), text, { mode: path.includes('/bin/') ? 0o755 : 0o644 });
   };
   const units = JSON.parse(buildPayload(...everything, '')).systemd.units.filter(({ enabled }) => enabled);
-  for (const path of ['/opt/bin/kubelet', '/opt/bin/kubernetes-node-setup', '/usr/bin/containerd']) write(path, '');
+  for (const path of [
+    '/opt/bin/kubelet',
+    '/opt/bin/kubernetes-node-setup',
+    '/opt/bin/kubernetes-provider-id',
+    '/usr/bin/containerd',
+  ])
+    write(path, '');
   write('/etc/systemd/system/sysinit.target', '[Unit]\n');
   for (const { name, contents = '[Service]\nExecStart=/stock\n', dropins = [] } of units) {
     write(`/etc/systemd/system/${name}`, contents);

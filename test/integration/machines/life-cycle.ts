@@ -3,6 +3,7 @@ import { merged } from '../../../lib/api/json';
 import { REACHED_ANNOTATION } from '../../../src/ignition-server/token-secret';
 import { Cluster, Machine, MachineDeployment, MachineHealthCheck } from '../../../src/node-pools/machines';
 import {
+  ConfigMap,
   defineKind,
   Deployment,
   encodeSecretData,
@@ -82,9 +83,7 @@ export function lifeCycleTests(fixture: MachinesFixture) {
     }
     const payload = await fixture.harness.secretValue(namespace, userData.replace('user-data', 'token'), 'payload');
     expect(payload).toContain('--cloud-provider=external');
-    expect(atob(JSON.parse(payload!).ignition.config.merge[0].source.split(',')[1])).toContain(
-      'kubernetes-provider-id',
-    );
+    expect(payload).toContain('ExecStartPre=/opt/bin/kubernetes-provider-id');
     await fixture.harness.settled('aws');
     expect(await fixture.checkPods('aws')).toEqual(
       expect.arrayContaining(['cluster-api', 'capi-provider', 'cloud-controller-manager', 'disk-driver']),
@@ -244,6 +243,9 @@ export function lifeCycleTests(fixture: MachinesFixture) {
       expect(going.metadata.annotations?.['machine.cluster.x-k8s.io/exclude-node-draining']).toBe(
         isDrained ? undefined : 'true',
       );
+      await gone(fixture.admin, ConfigMap, `node-pool-${name}`, namespace);
+      const userData = { name: going.spec.bootstrap.dataSecretName!, namespace };
+      expect(await fixture.admin.get(Secret, userData)).toBeDefined();
       await object(
         fixture.admin,
         NodePool,
@@ -253,6 +255,7 @@ export function lifeCycleTests(fixture: MachinesFixture) {
       );
       letInstancesEnd();
       await gone(fixture.admin, NodePool, name, 'clusters');
+      await gone(fixture.admin, Secret, userData.name, namespace);
     }
     expect(await machines()).toEqual([]);
     expect(await fixture.admin.list(MachineHealthCheck, { namespace })).toEqual([]);

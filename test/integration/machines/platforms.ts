@@ -1,5 +1,6 @@
 import { PROVIDERS } from '../../../lib/machines/providers';
 import { CLOUD_CREDENTIALS_TYPE } from '../../../src/control-plane-operator/contract';
+import { SHARE_ANNOTATION } from '../../../src/hypershift-operator/features/machines/agents';
 import { Cluster, Machine } from '../../../src/node-pools/machines';
 import {
   Deployment,
@@ -7,6 +8,7 @@ import {
   findCondition,
   HostedCluster,
   HostedControlPlane,
+  Namespace,
   Node,
   Secret,
 } from '../../../src/runtime';
@@ -116,12 +118,23 @@ export function platformTests(fixture: MachinesFixture) {
   });
 
   test('Agent', async () => {
+    const shareWith = (namespace: string) =>
+      fixture.admin.patch(
+        Namespace,
+        { name: 'default' },
+        { metadata: { annotations: { [SHARE_ANNOTATION]: namespace } } },
+      );
+    await shareWith('clusters');
     const { infrastructure } = await bringUp('Agent');
     const { url, caCertificateReference } = infrastructure.spec.ignitionEndpoint;
     expect(url).toMatch(/^https:\/\/192\.0\.2\.1:\d+$/);
     expect(Object.keys((await fixture.admin.get(Secret, caCertificateReference))!.data!)).toEqual(['tls.crt']);
     const bindings = () => fixture.harness.server.kubectl(['get', 'rolebindings', '-n', 'default', '-o', 'name']);
     expect(await bindings()).toContain('claim-agents:clusters-agent');
+    await shareWith('others');
+    await until('the rights to be taken back', async () => (await bindings()) === '');
+    await shareWith('clusters');
+    await until('the rights', bindings);
     await remove('Agent');
     expect(await bindings()).toBe('');
   });

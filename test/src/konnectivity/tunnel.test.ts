@@ -196,8 +196,11 @@ describe('a path that fails', () => {
 });
 
 describe('the API server hop', () => {
+  let hopPort: number;
+
   async function throughHop(options: Omit<Parameters<typeof startHop>[0], 'listen' | 'log'>) {
     const hop = await startHop({ listen: { host: '127.0.0.1', port: 0 }, log, ...options });
+    hopPort = hop.port;
     const pod = connect(hop.port, '127.0.0.1').on('error', () => {});
     scope.defer(() => pod.destroy() && hop.close());
     return pod;
@@ -219,6 +222,17 @@ describe('the API server hop', () => {
     });
     const target = { host: 'localhost', port: parseAddress(router)!.port };
     expect(await roundTrip(await throughHop({ target, credentials: credentials.client }))).toBe('ping');
+  });
+
+  test('drops only the one connection while its certificate cannot be read', async () => {
+    const { port } = await server({ apiServer: parseAddress(await scope.serve(echo)) });
+    const files = { ...credentials.client, key: credentials.server.key };
+    const pod = (await throughHop({ target: { host: '127.0.0.1', port }, credentials: files })).resume();
+    await until('the hop to hang up', () => pod.destroyed);
+    files.key = credentials.client.key;
+    const next = connect(hopPort, '127.0.0.1');
+    scope.defer(() => next.destroy());
+    expect(await roundTrip(next)).toBe('ping');
   });
 
   test("does not take another cluster's node to the API server", async () => {

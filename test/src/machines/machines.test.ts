@@ -11,7 +11,7 @@ import {
   machineNamePrefix,
   toSeconds,
 } from '../../../src/control-plane-operator/features/machines/cluster-api/pool-objects';
-import { AWS_PROVIDER_ID_SCRIPT } from '../../../src/hypershift-operator/features/machines/node-settings';
+import { AWS_PROVIDER_ID_SCRIPT } from '../../../src/control-plane-operator/features/workers/payload/provider-id';
 import { parseYaml, scratchFolder } from '../../support/hsc';
 
 test('the identities that Pulumi makes trust the tokens that the operator mints', () => {

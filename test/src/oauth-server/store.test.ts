@@ -1,5 +1,7 @@
 import fc from 'fast-check';
-import { generateKeyPairSync } from 'node:crypto';
+import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { IdentityProvider } from '../../../src/oauth-server/identity/identity';
 import { Keys } from '../../../src/oauth-server/keys';
 import { Logins } from '../../../src/oauth-server/store/logins';
@@ -100,4 +102,23 @@ test('a provider that shares usernames may join another, but not take a name fro
   await claim('sso', '1', true);
   await expect(claim('sso', '2', true)).rejects.toThrow('belongs to another account');
   await claim('staff', 'a', false);
+});
+
+// Never replace the fixture. A record that no longer opens ends a login, or lets anyone take a name and its rights.
+test('logins and usernames stored by the first release still hold', async () => {
+  const fixture = JSON.parse(readFileSync(join(__dirname, 'fixtures', 'format-1.json'), 'utf8'));
+  const { stored, records } = memory();
+  for (const [name, record] of Object.entries<StoredRecord>(fixture.records)) stored.set(name, record);
+  // The Ed25519 key whose seed is all zeros.
+  const key = Buffer.concat([Buffer.from('302e020100300506032b657004220420', 'hex'), Buffer.alloc(32)]);
+  const pem = createPrivateKey({ key, format: 'der', type: 'pkcs8' }).export({ type: 'pkcs8', format: 'pem' });
+  const logins = new Logins(records, new Keys(pem as string), 600);
+  const token = await logins.findToken('RefreshToken', fixture.token);
+  expect(token).toMatchObject({ consumed: false });
+  expect(await logins.find(token!.grantId!)).toMatchObject({ identity: alice });
+
+  const claim = (subject: string) =>
+    new Usernames(records, []).claim({ ...alice, subject }, { kind: 'redirect' } as IdentityProvider);
+  await expect(claim('b')).rejects.toThrow('belongs to another account');
+  await claim('a');
 });

@@ -54,7 +54,7 @@ test('the kubelet gets only the labels that it may set', () => {
 
 test('the kubelet waits for a cloud controller only where there is one', () => {
   expect(kubeletUnit(build())).not.toContain('--cloud-provider');
-  expect(kubeletUnit(build({ externalCloudProvider: true }))).toContain('--cloud-provider=external');
+  expect(kubeletUnit(build({ cloud: 'AWS' }))).toContain('--cloud-provider=external');
 });
 
 test('each SSH key is given once', () => {

@@ -6,6 +6,7 @@ import { CONTROL_PLANE_OPERATOR } from '../../contract';
 import { guestNetworks } from '../../core/networks';
 import { Mounts, controlPlanePod, importedName, programContainer } from '../../framework';
 import type { ControlPlane, PodTrouble } from '../../framework';
+import { verbatim } from '../verbatim';
 
 export const BACKUP = 'etcd-backup';
 
@@ -33,8 +34,7 @@ export function taskContainer(
       ? { s3, idFile: credential(BACKUP_KEYS.accessKeyId), keyFile: credential(BACKUP_KEYS.secretAccessKey) }
       : { folder: STORE.mountPath },
   };
-  // The kubelet would expand $(NAME) in a user's text.
-  const env = [{ name: 'SETTINGS', value: JSON.stringify(settings).split('$').join('$$') }];
+  const env = [{ name: 'SETTINGS', value: verbatim(JSON.stringify(settings)) }];
   if (s3?.certificateAuthority) {
     const copy = importedName(s3.certificateAuthority.name);
     env.push({

@@ -8,8 +8,10 @@ import { clusterRole, clusterRoleBinding, inSystem } from '../workers/guest/obje
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-/** The user that a controller is in the guest. */
-export const guestUser = (controller: string): string => `${GROUP}:${controller}`;
+/** The user that a controller is in the guest. Nobody can sign in under a name that starts with `system:`. */
+const guestUser = (controller: string): string => `system:control-plane:${controller}`;
+
+export const guestRoleName = (controller: string): string => `${GROUP}:${controller}`;
 
 /** The Secret that holds its kubeconfig. */
 export const clientSecret = (controller: string): string => `${controller}-client`;
@@ -31,8 +33,8 @@ export function guestRights(
   rules: readonly PolicyRule[],
   inKubeSystem: readonly PolicyRule[] = [],
 ): Manifest[] {
-  const name = guestUser(controller);
-  const user = { kind: 'User', name };
+  const name = guestRoleName(controller);
+  const user = { kind: 'User', name: guestUser(controller) };
   const header = { apiVersion: `${RBAC}/v1`, metadata: inSystem(name) };
   const local = [
     { ...header, kind: 'Role', rules: inKubeSystem },

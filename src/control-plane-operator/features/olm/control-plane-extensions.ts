@@ -5,6 +5,7 @@ import { MANAGED_BY_LABEL, Secret, type Manifest } from '../../../runtime';
 import { CONTROL_PLANE_OPERATOR } from '../../contract';
 import { Mounts, importedName, type Component, type ControlPlane } from '../../framework';
 import { renderWorkload } from '../../framework/workload';
+import { verbatim } from '../verbatim';
 import { kubeconfigSecret } from './access';
 
 const PREFIX = 'extension-';
@@ -13,9 +14,6 @@ export const workloadName = ({ name }: Pick<ControlPlaneExtension, 'name'>): str
 
 export const controlPlaneExtensionsOf = ({ spec }: ControlPlane): readonly ControlPlaneExtension[] =>
   spec.olm?.controlPlaneExtensions ?? [];
-
-/** The kubelet would expand $(NAME) in a user's text. */
-const verbatim = (text: string): string => text.split('$').join('$$');
 
 function component(extension: ControlPlaneExtension): Component {
   const { command, args, env = {}, envSecret, cpu = '10m', memory = '64Mi', nodeSelector, tolerations } = extension;
@@ -59,9 +57,10 @@ export async function reconcileControlPlaneExtensions(cp: ControlPlane): Promise
     extensions.map((extension) => deployment(extension, cp)),
   );
   const inUse = extensions.map((extension) => kubeconfigSecret(workloadName(extension)));
-  for (const { metadata } of cp.secrets.list()) {
+  for (const { metadata, data } of cp.secrets.list()) {
     const { name, labels } = metadata;
     const isOurs = labels?.[MANAGED_BY_LABEL] === CONTROL_PLANE_OPERATOR && name.startsWith(PREFIX);
-    if (isOurs && !inUse.includes(name)) await cp.client.delete(Secret, metadata);
+    // Cluster API's kubeconfig is named for the cluster, which may start likewise, and has another key.
+    if (isOurs && data?.kubeconfig && !inUse.includes(name)) await cp.client.delete(Secret, metadata);
   }
 }

@@ -6,6 +6,7 @@ import { ClusterCatalog, type OlmObject } from './kinds';
 /** On the catalogs and extensions of the HostedCluster's lists. One that has it and is in no list is deleted. */
 export const DECLARED_BY_LABEL = `${GROUP}/declared-by`;
 const HOST = 'Host';
+const COLLECTOR_FINALIZERS = ['orphan', 'foregroundDeletion'];
 
 const includes = (all: Record<string, string> = {}, some: Record<string, string> = {}): boolean =>
   Object.entries(some).every(([key, value]) => all[key] === value);
@@ -16,7 +17,9 @@ async function restore(guest: KubeClient, wanted: GuestObject, live: OlmObject |
   const { metadata } = live;
   if (metadata.deletionTimestamp) {
     // It can come back only once it has gone, so no finalizer of the guest's may hold it.
-    const finalizers = metadata.finalizers?.filter((name) => name.startsWith(`${OLM_GROUP}/`) || !name.includes('/'));
+    const finalizers = metadata.finalizers?.filter(
+      (name) => name.startsWith(`${OLM_GROUP}/`) || COLLECTOR_FINALIZERS.includes(name),
+    );
     if (finalizers?.length === metadata.finalizers?.length) return;
     return void (await guest.replace({ ...live, metadata: { ...metadata, finalizers } }));
   }

@@ -3,28 +3,22 @@ import type { Olm } from '../../../../lib/api/types.generated';
 import { OLM_GROUP } from '../../../../lib/olm/objects';
 import { crdsNameOf } from '../../../../lib/olm/settings';
 import { Secret, ServiceAccount, type Manifest } from '../../../runtime';
-import { PULL_SECRET, Waiting, importedName, type ControlPlane } from '../../framework';
-import { readManifests } from '../workers/guest/user-manifests';
+import { PULL_SECRET, type ControlPlane } from '../../framework';
+import { manifestsIn, usersManifests } from '../workers/guest/user-manifests';
 import { CATALOGD, CONTROLLER_ACCESS, OPERATOR_CONTROLLER, extensionAccess } from './access';
 import { ClusterCatalog, ClusterExtension } from './kinds';
-
-function manifestsIn({ configMaps }: ControlPlane, name: string): Manifest[] {
-  const copy = configMaps.get(importedName(name));
-  if (!copy) throw new Waiting(`waiting for the ConfigMap ${name}`);
-  return readManifests([{ name, data: copy.data ?? {} }]);
-}
 
 /** OLM's two CRDs. Whatever else the ConfigMap holds is left out, so a whole release manifest will do. */
 function definitions(cp: ControlPlane, olm: Olm): Manifest[] {
   const source = crdsNameOf(olm);
-  const keptElsewhere = (cp.spec.guestManifests ?? []).flatMap(({ name = '' }) => manifestsIn(cp, name));
+  const keptElsewhere = usersManifests(cp);
   return [ClusterCatalog, ClusterExtension].flatMap(({ plural }) => {
     const name = `${plural}.${OLM_GROUP}`;
     const isIt = ({ kind, metadata }: Manifest): boolean =>
       kind === 'CustomResourceDefinition' && metadata.name === name;
     // Two owners would take it from each other without end.
     if (keptElsewhere.some(isIt)) return [];
-    const found = manifestsIn(cp, source).find(isIt);
+    const found = manifestsIn(cp, [source]).find(isIt);
     if (!found) throw new Error(`The ConfigMap ${source} lacks the CRD ${name}: fill it from \`hsc crds olm\`.`);
     return found;
   });

@@ -1,39 +1,46 @@
 import { componentImage } from '../../../../lib/api/releases';
+import type { Manifest } from '../../../runtime';
 import { guestNetworks } from '../../core/networks';
-import { type Feature, importedName, Waiting } from '../../framework';
+import type { ControlPlane, Feature } from '../../framework';
 import { awaitApiServerUpgrade } from '../day-two/upgrades';
 import { coreDns } from './guest/coredns';
 import { kubeProxy } from './guest/kube-proxy';
-import { SYSTEM_NAMESPACE } from './guest/objects';
-import { identityOf, readManifests } from './guest/user-manifests';
-import { TUNNEL_NAMES } from './konnectivity';
+import { identityOf, usersManifests } from './guest/user-manifests';
 import { dnsAddress } from './node-cluster';
+
+/** Of these objects, the ones that another feature keeps. Applied by both, each would be undone without end. */
+async function keptElsewhere(cp: ControlPlane, objects: readonly Manifest[]): Promise<Manifest[]> {
+  if (objects.length === 0) return [];
+  const others = cp.features.filter((feature) => feature !== addOns);
+  // A feature that cannot declare its own yet says so itself.
+  const declared = await Promise.allSettled(others.map(async (feature) => (await feature.guestManifests?.(cp)) ?? []));
+  const taken = new Set(declared.flatMap((each) => (each.status === 'fulfilled' ? each.value.map(identityOf) : [])));
+  return objects.filter((object) => taken.has(identityOf(object)));
+}
 
 /** kube-proxy, CoreDNS and the user's own manifests, where an object of the user's takes the place of ours. */
 export const addOns: Feature = {
   name: 'add-ons',
-
-  guestManifests(cp) {
+  async guestManifests(cp) {
     awaitApiServerUpgrade(cp);
     const { spec } = cp;
-    const sources = (spec.guestManifests ?? []).map(({ name = '' }) => {
-      const copy = cp.configMaps.get(importedName(name));
-      if (!copy) throw new Waiting(`waiting for the ConfigMap ${name}`);
-      return { name, data: copy.data ?? {} };
-    });
-    const users = readManifests(sources);
-    const clash = users.find(
-      ({ metadata }) => metadata.namespace === SYSTEM_NAMESPACE && TUNNEL_NAMES.includes(metadata.name),
-    );
-    if (clash)
-      throw new Error(`spec.guestManifests: the name of ${identityOf(clash)} is the operator's: choose another.`);
-
-    const replaced = new Set(users.map(identityOf));
+    const users = usersManifests(cp);
+    const [clashes, replaced] = [await keptElsewhere(cp, users), new Set(users.map(identityOf))];
     const podRanges = guestNetworks(spec).pods.map(({ cidr }) => cidr);
     const ours = [
       ...kubeProxy(componentImage(spec, 'kube-proxy'), cp.endpoint('APIServer', 'nodes'), podRanges),
       ...coreDns(componentImage(spec, 'coredns'), dnsAddress(cp)),
     ];
-    return [...users, ...ours.filter((object) => !replaced.has(identityOf(object)))];
+    return [
+      ...users.filter((object) => !clashes.includes(object)),
+      ...ours.filter((object) => !replaced.has(identityOf(object))),
+    ];
+  },
+  async reconcile(cp) {
+    const clashes = (await keptElsewhere(cp, usersManifests(cp))).map(identityOf);
+    if (clashes.length === 0) return;
+    throw new Error(
+      `spec.guestManifests: these are the operator's, and are left out: ${clashes.join(', ')}. Rename or remove them.`,
+    );
   },
 };

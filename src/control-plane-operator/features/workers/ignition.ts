@@ -9,6 +9,7 @@ import {
   runProgramProbes,
   Waiting,
 } from '../../framework';
+import { userDataOfMachines } from '../machines/cluster-api/watch';
 import { clusterRoleBinding } from './guest/objects';
 import { nodeCluster } from './node-cluster';
 import { BOOTSTRAP_GROUP } from './nodes/bootstrap-tokens';
@@ -77,6 +78,7 @@ export const ignition: Feature = {
   startInGuest(context) {
     const requeue = runNodePools({
       ...context,
+      userDataInUse: () => userDataOfMachines(context),
       cluster() {
         const cp = context.current();
         try {

@@ -1,14 +1,7 @@
 import { ConfigMap, type Container, hostPort, type Manifest, Secret } from '../../../runtime';
 import { guestNetworks } from '../../core/networks';
-import {
-  type ControlPlane,
-  type Feature,
-  type Flags,
-  Mounts,
-  programContainer,
-  toArgs,
-  Waiting,
-} from '../../framework';
+import { type ControlPlane, type Feature, type Flags, Mounts, programContainer, toArgs } from '../../framework';
+import { awaited } from '../awaited';
 import { fromField, inSystem, onEveryNode, UNPRIVILEGED } from './guest/objects';
 
 /** Signs both ends of the tunnel, and nothing else. */
@@ -16,9 +9,6 @@ const SIGNER = 'konnectivity-signer';
 const SERVER = 'konnectivity-server';
 const AGENT = 'konnectivity-agent';
 const HOP = 'kube-apiserver-proxy';
-
-/** What this feature keeps in the guest's kube-system namespace. */
-export const TUNNEL_NAMES = [AGENT, HOP];
 
 const EGRESS_CONFIG = 'kube-apiserver-egress';
 const SOCKET_MOUNT = { name: 'konnectivity-socket', mountPath: '/run/konnectivity' };
@@ -106,8 +96,7 @@ export const konnectivity: Feature = {
   },
 
   guestManifests(cp) {
-    const data = cp.secrets.get(AGENT)?.data;
-    if (!data) throw new Waiting(`waiting for the Secret ${AGENT}`);
+    const data = awaited(`the Secret ${AGENT}`, cp.secrets.get(AGENT)?.data);
     const { host, port } = cp.endpoint('Konnectivity', 'nodes');
     const agent = onNodes(cp, AGENT, 'agent', (credentials) => ({
       'proxy-server-host': host,

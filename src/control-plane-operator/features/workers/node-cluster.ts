@@ -3,13 +3,9 @@ import { componentImage } from '../../../../lib/api/releases';
 import { secretValue } from '../../../runtime';
 import { KUBELET_CLIENT_SIGNER } from '../../core/names';
 import { guestNetworks } from '../../core/networks';
-import { type ControlPlane, importedName, PULL_SECRET, ROOT_CA, Waiting } from '../../framework';
+import { type ControlPlane, importedName, PULL_SECRET, ROOT_CA } from '../../framework';
+import { awaited } from '../awaited';
 import type { NodeCluster } from './payload';
-
-function awaited(name: string, value: string | undefined): string {
-  if (value === undefined) throw new Waiting(`waiting for ${name}`);
-  return value;
-}
 
 /** By custom, the tenth address of the first service range. */
 export function dnsAddress({ spec }: ControlPlane): string {

@@ -12,12 +12,13 @@ import {
 } from '../../../node-pools/machines';
 import { findCondition, HostedControlPlane, type Manifest, recordEvent, unless } from '../../../runtime';
 import type { ClusterContext, ManagementFeature } from '../../feature';
+import { obstacleToAgents, watchSharing } from './agents';
 import { autoNodePools, refuseAutoNode } from './auto-node';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 /** The rights of the Cluster API controllers outside their namespace, which the control plane operator cannot grant. */
-function bindings({ hcp, namespace, cluster }: ClusterContext): Manifest[] {
+function bindings({ hcp, namespace, cluster, namespaces }: ClusterContext): Manifest[] {
   if (!findCondition(hcp, CLUSTER_API_CONDITION)) return [];
   const bind = (role: string, accounts: string[], within?: string): Manifest => ({
     apiVersion: `${RBAC}/v1`,
@@ -26,7 +27,9 @@ function bindings({ hcp, namespace, cluster }: ClusterContext): Manifest[] {
     roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
     subjects: accounts.map((name) => ({ kind: 'ServiceAccount', name, namespace })),
   });
-  const agentNamespace = cluster.spec.platform.agent?.agentNamespace;
+  const agentNamespace = obstacleToAgents(cluster, namespaces)
+    ? undefined
+    : cluster.spec.platform.agent?.agentNamespace;
   return [
     bind(ROLES.definitions, [MANAGER, PROVIDER]),
     ...(agentNamespace ? [bind(ROLES.agents, [PROVIDER], agentNamespace)] : []),
@@ -74,6 +77,7 @@ async function removeMachines(context: ClusterContext): Promise<string | undefin
 
 export const machines: ManagementFeature = {
   name: 'machines',
+  start: watchSharing,
   refuse: refuseAutoNode,
   objects: (context) => [...bindings(context), ...autoNodePools(context)],
   adjust({ kind, metadata }, context) {

@@ -7,6 +7,7 @@ import { CLUSTER_API_GROUP } from '../../../../lib/machines/rbac';
 import {
   asksForMachines,
   hasProvider,
+  isCloud,
   type MachinePlatformType,
   obstacleToMachines,
 } from '../../../../lib/machines/requirements';
@@ -24,7 +25,7 @@ import {
   writeStatus,
 } from '../../../runtime';
 import type { Management } from '../../feature';
-import { onPlatform } from './node-settings';
+import { obstacleToAgents } from './agents';
 
 /** On a NodePool that has, or has had, machines. */
 export const MACHINES_FINALIZER = `${GROUP}/machines`;
@@ -33,7 +34,7 @@ export const MACHINES_FINALIZER = `${GROUP}/machines`;
 export const PROVISIONING_CONDITION = 'MachineProvisioningEnabled';
 
 const DELETION_POLL_MS = 2000;
-const CRD_POLL_MS = 30_000;
+const RECHECK_MS = 30_000;
 
 export const hasHadMachines = ({ metadata }: NodePool): boolean =>
   metadata.finalizers?.includes(MACHINES_FINALIZER) ?? false;
@@ -52,12 +53,12 @@ async function missingKinds(client: KubeClient, type: MachinePlatformType): Prom
 export interface Provisioning {
   /** Absent if the pool asks for no machines. */
   readonly condition?: Condition;
-  /** When to look again, as nothing tells of a new CRD. */
+  /** When to look again, as nothing tells the pool that the obstacle has gone. */
   readonly retryMs?: number;
 }
 
 export async function checkProvisioning(
-  client: KubeClient,
+  { client, namespaces }: Management,
   { spec }: NodePool,
   cluster: HostedCluster,
 ): Promise<Provisioning> {
@@ -69,20 +70,22 @@ export async function checkProvisioning(
   const obstacle = obstacleToMachines(spec, cluster.spec);
   if (obstacle) return off('IncompleteSettings', `To have machines created, ${obstacle}`);
   const query = { component: type, annotations: cluster.metadata.annotations, env: process.env };
-  if (lacksProviderImage(query)) return { ...off('NoProviderImage', noImageMessage(type)), retryMs: CRD_POLL_MS };
+  if (lacksProviderImage(query)) return { ...off('NoProviderImage', noImageMessage(type)), retryMs: RECHECK_MS };
+  const unshared = obstacleToAgents(cluster, namespaces);
+  if (unshared) return { ...off('AgentsNotShared', unshared), retryMs: RECHECK_MS };
   const missing = await missingKinds(client, type);
   if (missing.length === 0) return { condition: condition(PROVISIONING_CONDITION, true) };
   const cure = `apply the output of \`hsc crds cluster-api ${type.toLowerCase()}\``;
   return {
     ...off('MissingCRDs', `The management cluster does not serve ${missing.join(', ')}: ${cure}`),
-    retryMs: CRD_POLL_MS,
+    retryMs: RECHECK_MS,
   };
 }
 
 export function withMachines(definition: PoolDefinition, { spec }: NodePool): PoolDefinition {
   const { platform, replicas, autoScaling, arch, management, nodeDrainTimeout, nodeVolumeDetachTimeout } = spec;
   const machines = { platform, replicas, autoScaling, arch, management, nodeDrainTimeout, nodeVolumeDetachTimeout };
-  return { ...onPlatform(definition, platform.type), machines };
+  return { ...definition, cloud: isCloud(platform.type) ? platform.type : undefined, machines };
 }
 
 const NO_DRAIN = Object.fromEntries(

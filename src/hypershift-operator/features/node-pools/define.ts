@@ -1,5 +1,6 @@
 import { isError } from '../../../../lib/api/problems';
 import { DEFAULT_RELEASE } from '../../../../lib/api/releases';
+import { autoNodePoolName } from '../../../../lib/machines/requirements';
 import { checkPool } from '../../../../lib/publishing/check';
 import type { PoolDefinition } from '../../../node-pools/definition';
 import { downloadsFor } from '../../../node-pools/downloads';
@@ -40,6 +41,13 @@ export async function definePool(client: KubeClient, pool: NodePool, cluster: Ho
   }
   if (name.length > 63) {
     throw new InvalidPool('InvalidConfiguration', 'metadata.name labels the nodes: shorten it to 63 characters.');
+  }
+
+  if (name.startsWith(autoNodePoolName(''))) {
+    throw new InvalidPool(
+      'InvalidConfiguration',
+      `metadata.name: ${autoNodePoolName('*')} is for Karpenter's nodes: choose another.`,
+    );
   }
 
   const sources: { name: string; text: string }[] = [];

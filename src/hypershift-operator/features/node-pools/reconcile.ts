@@ -1,12 +1,6 @@
 import { asksForMachines } from '../../../../lib/machines/requirements';
 import { completedVersion, pauseLeftMs } from '../../../control-plane-operator/contract';
-import {
-  DEFINITION_KEY,
-  exchangeName,
-  NODE_POOL_LABEL,
-  type PoolReport,
-  REPORT_KEY,
-} from '../../../node-pools/definition';
+import { definitionSecret, exchangeName, type PoolReport, REPORT_KEY } from '../../../node-pools/definition';
 import { MACHINES_KEY } from '../../../node-pools/machines';
 import {
   type Condition,
@@ -18,7 +12,6 @@ import {
   keyOf,
   mergeConditions,
   NodePool,
-  Secret,
   setFinalizer,
   writeStatus,
 } from '../../../runtime';
@@ -60,7 +53,7 @@ export async function reconcilePool(management: Management, given: NodePool): Pr
   const { report, machineConditions } = await answersFor(management, name, home);
   const pauseMs = Math.max(pauseLeftMs(pool.spec.pausedUntil), pauseLeftMs(cluster.spec.pausedUntil));
   const accepted = asAccepted(cluster, hcp);
-  const provisioning = pauseMs > 0 ? {} : await checkProvisioning(client, pool, accepted);
+  const provisioning = pauseMs > 0 ? {} : await checkProvisioning(management, pool, accepted);
   if (provisioning.condition?.status === 'True')
     pool = await setFinalizer(client, NodePool, pool, MACHINES_FINALIZER, true);
   const handed = pauseMs > 0 ? undefined : await handOver(management, pool, accepted, home, provisioning);
@@ -125,9 +118,7 @@ async function handOver(
       throw new InvalidPool('InvalidConfiguration', `The pool has machines, which stay as they are. ${cure}`);
     }
     const definition = getsMachines ? withMachines(nodes, pool) : nodes;
-    const metadata = { name: exchangeName(definition.name), namespace, labels: { [NODE_POOL_LABEL]: definition.name } };
-    const stringData = { [DEFINITION_KEY]: JSON.stringify(definition) };
-    await applier.sync(poolSet(keyOf(pool.metadata)), [{ ...Secret.type, metadata, stringData }]);
+    await applier.sync(poolSet(keyOf(pool.metadata)), [definitionSecret(definition, namespace)]);
     return { validity: condition('ValidConfiguration', true), digest: hashOf(definition) };
   } catch (error) {
     if (!(error instanceof InvalidPool)) throw error;

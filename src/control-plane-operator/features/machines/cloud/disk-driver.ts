@@ -4,6 +4,7 @@ import { allow, READ } from '../../../../../lib/machines/policy';
 import { cloudImage } from '../../../../../lib/machines/requirements';
 import { type Container, type Manifest, type PodSpec, ServiceAccount } from '../../../../runtime';
 import { type ControlPlane, type Flags, toArgs } from '../../../framework';
+import { verbatim } from '../../verbatim';
 import {
   clusterRole,
   clusterRoleBinding,
@@ -12,7 +13,7 @@ import {
   onEveryNode,
   SYSTEM_NAMESPACE,
 } from '../../workers/guest/objects';
-import { ELECT_LEADER, envOf, guestRights, guestUser, RECORD_EVENTS } from '../access';
+import { ELECT_LEADER, envOf, guestRights, guestRoleName, RECORD_EVENTS } from '../access';
 import { cloudOf } from './clouds';
 import { type CloudAccess, cloudFeature } from './controller';
 
@@ -33,7 +34,7 @@ function controllerPod({ spec }: ControlPlane, { mounts, kubeconfig, configPath,
     args: [
       ...(own.args ?? []),
       ...toArgs({ endpoint: `unix://${SOCKET}`, kubeconfig: own.readsGuest ? kubeconfig : undefined, ...own.flags }),
-    ],
+    ].map(verbatim),
     env: envOf({ ...env, ...own.env }),
     volumeMounts: [SOCKET_MOUNT, ...mounts.volumeMounts],
     resources: SMALL,
@@ -103,7 +104,7 @@ function nodePlugin(spec: HostedClusterSpec): Manifest[] {
     { name: 'registration', hostPath: { path: `${KUBELET}/plugins_registry`, type: 'DirectoryOrCreate' } },
     ...[{ name: 'kubelet', path: KUBELET }, ...shared].map(({ name, path }) => ({ name, hostPath: { path } })),
   ];
-  const role = guestUser(NODE_PLUGIN);
+  const role = guestRoleName(NODE_PLUGIN);
   return [
     { ...ServiceAccount.type, metadata: inSystem(NODE_PLUGIN) },
     clusterRole(role, [allow('', 'nodes', READ), allow(STORAGE, 'csinodes volumeattachments', READ)]),

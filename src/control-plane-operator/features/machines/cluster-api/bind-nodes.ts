@@ -1,4 +1,4 @@
-import { NODE_POOL_LABEL } from '../../../../node-pools/definition';
+import { NODE_POOL_LABEL, poolOf } from '../../../../node-pools/definition';
 import type { Machine } from '../../../../node-pools/machines';
 import { Node } from '../../../../runtime';
 import { API_SERVER, type ControlPlane } from '../../../framework';
@@ -7,7 +7,7 @@ const POLL_MS = 5000;
 
 /** Host names follow machine names, perhaps with a domain. Where an image sets its own, the address tells. */
 function belongsTo(node: Node, machine: Machine): boolean {
-  if (node.metadata.labels?.[NODE_POOL_LABEL] !== machine.metadata.labels?.[NODE_POOL_LABEL]) return false;
+  if (poolOf(node) !== poolOf(machine)) return false;
   if (node.metadata.name.split('.')[0] === machine.metadata.name) return true;
   const internal = (addresses: { type: string; address: string }[] = []): string[] =>
     addresses.filter(({ type }) => type === 'InternalIP').map(({ address }) => address);

@@ -16,8 +16,8 @@ import {
   type GeneratedSecret,
   PULL_SECRET,
   ROOT_CA,
-  Waiting,
 } from '../../../framework';
+import { awaited } from '../../awaited';
 import { clientSecret } from '../access';
 import { platformOf } from './definitions';
 
@@ -42,11 +42,6 @@ export const unusedSshKey: GeneratedSecret = {
     return { [SSH_KEY]: `ssh-rsa ${Buffer.concat(wire).toString('base64')}\n` };
   },
 };
-
-function awaited(name: string, value: string | undefined): string {
-  if (value === undefined) throw new Waiting(`waiting for ${name}`);
-  return value;
-}
 
 export function providerCluster(cp: ControlPlane): ProviderCluster {
   const { spec, namespace } = cp;

@@ -1,9 +1,14 @@
 import { hasProvider, type MachinePlatformType } from '../../../../../lib/machines/requirements';
-import { exchangeName, type PoolDefinition, type PoolReport, REPORT_KEY } from '../../../../node-pools/definition';
+import {
+  definitionsIn,
+  exchangeName,
+  type PoolDefinition,
+  type PoolReport,
+  REPORT_KEY,
+} from '../../../../node-pools/definition';
 import { MANAGER, type PoolMachines } from '../../../../node-pools/machines';
 import { hashOf } from '../../../../runtime';
 import type { ControlPlane, OperatorContext } from '../../../framework';
-import { definitionsIn } from '../../workers/nodes/pools';
 import { clientSecret } from '../access';
 
 export type MachinePool = PoolDefinition & { machines: PoolMachines };

@@ -12,6 +12,7 @@ import {
   messageOf,
   unless,
 } from '../../../../runtime';
+import { completedVersion } from '../../../contract';
 import type { ControlPlane } from '../../../framework';
 import { currentReport, type MachinePool, machinePools } from './definitions';
 import { machineDeployment, machineHealthCheck, machineTemplate, wantedReplicas } from './pool-objects';
@@ -22,8 +23,8 @@ const DEPLOYMENTS = 'machine-deployments';
 const HEALTH_CHECKS = 'machine-health-checks';
 
 /** A kubelet may never be newer than any API server, so a pool follows only once the control plane has arrived. */
-function controlPlaneHasReached({ status }: ControlPlane, version: string): boolean {
-  const completed = status.version?.history?.find(({ state }) => state === 'Completed')?.version;
+function controlPlaneHasReached(cp: ControlPlane, version: string): boolean {
+  const completed = completedVersion(cp);
   return completed !== undefined && semverCompare(version, completed) <= 0;
 }
 

@@ -1,4 +1,4 @@
-import { NODE_POOL_LABEL } from '../../../../node-pools/definition';
+import { poolOf } from '../../../../node-pools/definition';
 import { Machine, MachineDeployment, MachineSet } from '../../../../node-pools/machines';
 import {
   type Cache,
@@ -11,6 +11,7 @@ import {
 } from '../../../../runtime';
 import type { OperatorContext } from '../../../framework';
 import type { Marked } from './cluster';
+import { runsClusterApi } from './definitions';
 
 /** Each is indexed by pool. */
 export interface MachineCaches {
@@ -45,7 +46,7 @@ export async function machineCaches({ client, namespace, signal, requeue }: Oper
       namespace,
       signal,
       transform,
-      index: ({ metadata }) => metadata.labels?.[NODE_POOL_LABEL],
+      index: poolOf,
     });
     const content = (object: T | undefined): string =>
       canonicalJson({ ...object, metadata: object?.metadata.deletionTimestamp });
@@ -61,4 +62,11 @@ export async function machineCaches({ client, namespace, signal, requeue }: Oper
   started.set(client, caches);
   await Promise.all([caches.deployments.synced(), caches.sets.synced(), caches.machines.synced()]);
   return caches;
+}
+
+export async function userDataOfMachines(context: OperatorContext): Promise<Set<string>> {
+  const cp = context.current();
+  if (cp && !runsClusterApi(cp)) return new Set();
+  const { machines } = await machineCaches(context);
+  return new Set(machines.list().flatMap(({ spec }) => spec.bootstrap.dataSecretName ?? []));
 }

@@ -1,15 +1,37 @@
 import type { Manifest } from '../../../../runtime';
 import { isRecord } from '../../../../runtime/hash';
 import { yamlDocuments } from '../../../../runtime/yaml-documents';
+import { type ControlPlane, importedName } from '../../../framework';
+import { awaited } from '../../awaited';
 
 /** What other objects may need to exist first. */
 const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
 
-/** The same for any version of an object's kind. */
+/** The kinds that the operator writes and that have no namespace. The API server ignores one that is given. */
+const CLUSTER_WIDE =
+  /^(Namespace|CustomResourceDefinition|ClusterRole(Binding)?|StorageClass|CSIDriver|ValidatingAdmissionPolicy(Binding)?)$/;
+
+/** The same for every way to name one object. */
 export function identityOf({ apiVersion, kind, metadata }: Manifest): string {
   const type = [kind, ...apiVersion.split('/').slice(0, -1)].join('.');
-  return `${type} ${[metadata.namespace, metadata.name].filter(Boolean).join('/')}`;
+  const namespace = CLUSTER_WIDE.test(kind) || metadata.namespace === 'default' ? undefined : metadata.namespace;
+  return `${type} ${[namespace, metadata.name].filter(Boolean).join('/')}`;
 }
+
+/** The objects in ConfigMaps beside the HostedCluster. Throws `Waiting` until each has been copied. */
+export function manifestsIn({ configMaps }: ControlPlane, names: readonly string[]): Manifest[] {
+  const sources = names.map((name) => ({
+    name,
+    data: awaited(`the ConfigMap ${name}`, configMaps.get(importedName(name))).data ?? {},
+  }));
+  return readManifests(sources);
+}
+
+export const usersManifests = (cp: ControlPlane): Manifest[] =>
+  manifestsIn(
+    cp,
+    (cp.spec.guestManifests ?? []).map(({ name = '' }) => name),
+  );
 
 /** The objects in every entry of the ConfigMaps. Throws, naming the place, rather than leave any out. */
 export function readManifests(sources: readonly { name: string; data: Record<string, string> }[]): Manifest[] {

@@ -6,7 +6,7 @@ import {
   type Token,
   tokenEntries,
 } from '../../../../ignition-server/token-secret';
-import { NODE_POOL_LABEL, type PoolDefinition } from '../../../../node-pools/definition';
+import { NODE_POOL_LABEL, type PoolDefinition, poolOf } from '../../../../node-pools/definition';
 import { encodeSecretData, Secret } from '../../../../runtime';
 import { buildPayload, buildUserData, configHash, type NodeCluster } from '../payload';
 import { BOOTSTRAP_MARGIN_MS } from './bootstrap-tokens';
@@ -16,7 +16,23 @@ const LIFETIME_MS = 11 * 3_600_000;
 const SUPERSEDED_MS = BOOTSTRAP_MARGIN_MS;
 
 const TOKEN_PREFIX = 'token-';
-const userDataName = (tokenSecret: string): string => `user-data-${tokenSecret.slice(TOKEN_PREFIX.length)}`;
+const USER_DATA_PREFIX = 'user-data-';
+const userDataName = (tokenSecret: string): string => USER_DATA_PREFIX + tokenSecret.slice(TOKEN_PREFIX.length);
+
+function poolSecret(pool: string, name: string, data: Secret['data']): Secret {
+  return { ...Secret.type, metadata: { name, labels: { [NODE_POOL_LABEL]: pool } }, data };
+}
+
+/** The pools' Secrets with this prefix, as they were declared, so that declaring them again changes nothing. */
+function storedWith(prefix: string, existing: readonly Secret[]): Secret[] {
+  return existing.flatMap((secret) => {
+    const [pool, { name }] = [poolOf(secret), secret.metadata];
+    return pool !== undefined && name.startsWith(prefix) ? poolSecret(pool, name, secret.data) : [];
+  });
+}
+
+export const storedTokens = (existing: readonly Secret[]): Secret[] => storedWith(TOKEN_PREFIX, existing);
+export const storedUserData = (existing: readonly Secret[]): Secret[] => storedWith(USER_DATA_PREFIX, existing);
 
 export interface BootSecrets {
   /** The current configuration's first, then those of earlier ones that machines may still be booting from. */
@@ -33,17 +49,8 @@ export function bootSecrets(
   pool: PoolDefinition,
   { bootstrapToken, existing, now }: { bootstrapToken: string; existing: readonly Secret[]; now: number },
 ): BootSecrets {
-  const stored = new Map(
-    existing
-      .filter(({ metadata }) => metadata.labels?.[NODE_POOL_LABEL] === pool.name)
-      .map((one) => [one.metadata.name, one]),
-  );
-  const secret = (name: string, data: Secret['data']): Secret => ({
-    ...Secret.type,
-    metadata: { name, labels: { [NODE_POOL_LABEL]: pool.name } },
-    data,
-  });
-
+  const stored = new Map(existing.filter((one) => poolOf(one) === pool.name).map((one) => [one.metadata.name, one]));
+  const secret = (name: string, data: Secret['data']): Secret => poolSecret(pool.name, name, data);
   const name = `${TOKEN_PREFIX}${pool.name}-${configHash(cluster, pool)}`;
   const tokens = rotated(liveTokens(stored.get(name), now), now, pool.keepsToken);
   const payload = buildPayload(cluster, pool, bootstrapToken);

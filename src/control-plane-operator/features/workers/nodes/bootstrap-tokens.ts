@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { NODE_POOL_LABEL } from '../../../../node-pools/definition';
+import { NODE_POOL_LABEL, poolOf } from '../../../../node-pools/definition';
 import { type Cache, encodeSecretData, Informer, type KubeClient, Secret, secretValue } from '../../../../runtime';
 
 /** The group that may ask for a node's first certificate, and do nothing else. */
@@ -17,7 +17,6 @@ const ALPHABET = 'abcdefghijklmnopqrstuvwxyz0123456789';
 const randomText = (length: number): string =>
   Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 const expiryOf = (secret: Secret): number => Date.parse(secretValue(secret, 'expiration') ?? '') || 0;
-const poolOf = (secret: Secret): string | undefined => secret.metadata.labels?.[NODE_POOL_LABEL];
 
 /** The tokens with which the kubelets of each pool introduce themselves. They live in the guest alone. */
 export class BootstrapTokens {

@@ -1,8 +1,9 @@
 import {
-  DEFINITION_KEY,
+  definitionsIn,
   exchangeName,
   NODE_POOL_LABEL,
   type PoolDefinition,
+  poolOf,
   type PoolReport,
   REPORT_KEY,
 } from '../../../../node-pools/definition';
@@ -14,18 +15,20 @@ import {
   hashOf,
   type KubeClient,
   type Manifest,
+  messageOf,
   Node,
   type Secret,
-  secretValue,
   unless,
   WorkQueue,
 } from '../../../../runtime';
 import type { NodeCluster } from '../payload';
 import { approveNodeCertificates } from './approver';
-import { bootSecrets } from './boot-secrets';
+import { bootSecrets, storedTokens, storedUserData } from './boot-secrets';
 import { BootstrapTokens } from './bootstrap-tokens';
 import { tokenAccess } from './server-access';
 import { labelPatch, type NodeSummary, onNodeChange, watchNodes } from './summary';
+
+const SET = 'node-pools';
 
 export interface PoolsContext {
   guest: KubeClient;
@@ -35,13 +38,15 @@ export interface PoolsContext {
   signal: AbortSignal;
   /** Undefined while the cluster is paused, or its endpoints are not known. */
   cluster(): NodeCluster | undefined;
+  /** The names of the user data that Machines refer to. */
+  userDataInUse(): Promise<ReadonlySet<string>>;
 }
 
 /**
  * Lets the machines of every defined pool join: keeps their tokens and user data, approves their certificates, labels
  * their nodes and reports on them. Call the result when `cluster` may have changed.
  */
-export function runNodePools({ guest, applier, secrets, signal, cluster }: PoolsContext): () => void {
+export function runNodePools({ guest, applier, secrets, signal, cluster, userDataInUse }: PoolsContext): () => void {
   const nodes = watchNodes(guest, signal);
   const tokens = new BootstrapTokens(guest, signal);
   approveNodeCertificates(guest, nodes, tokens, signal);
@@ -49,7 +54,7 @@ export function runNodePools({ guest, applier, secrets, signal, cluster }: Pools
   // One key for all pools, since they share the index.
   const queue = new WorkQueue({ name: 'node-pools', signal, reconcile });
   const requeue = (): void => queue.add('all');
-  secrets.onChange(({ metadata }) => metadata.labels?.[NODE_POOL_LABEL] && requeue());
+  secrets.onChange((secret) => poolOf(secret) && requeue());
   tokens.cache.onChange(requeue);
   onNodeChange(nodes, requeue);
   return requeue;
@@ -62,31 +67,46 @@ export function runNodePools({ guest, applier, secrets, signal, cluster }: Pools
     const pools = definitionsIn(secrets.list());
     const tokenSecrets: Secret[] = [];
     const published: Manifest[] = [];
+    const failures: unknown[] = [];
     for (const pool of pools) {
-      const bootstrap = await tokens.current(pool.name, now);
-      const boot = bootSecrets(settings, pool, { bootstrapToken: bootstrap.token, existing: secrets.list(), now });
-      queue.addAfter(key, Math.min(boot.dueAt, bootstrap.renewAt) - now);
-      tokenSecrets.push(...boot.tokenSecrets);
-      const state = { userData: boot.userData[0].metadata.name, reachedIgnition: boot.reachedIgnition };
-      published.push(...boot.userData, report(pool, state, nodes.indexed(pool.name)));
-    }
-    // In this order, no user data is seen before its token works.
-    await applier.sync('node-pools', [...tokenSecrets, ...tokenAccess(tokenSecrets, now), ...published]);
-    await tokens.keepOnly(new Set(pools.map(({ name }) => name)));
-
-    for (const pool of pools) {
-      for (const node of nodes.indexed(pool.name)) {
-        const patch = labelPatch(node, pool.labels);
-        if (patch) await unless([404], guest.patch(Node, node.metadata, patch));
+      try {
+        const bootstrap = await tokens.current(pool.name, now);
+        const boot = bootSecrets(settings, pool, { bootstrapToken: bootstrap.token, existing: secrets.list(), now });
+        queue.addAfter(key, Math.min(boot.dueAt, bootstrap.renewAt) - now);
+        // A machine that booted from user data whose token was not stored would never join.
+        for (const secret of boot.tokenSecrets) await applier.apply(SET, secret);
+        tokenSecrets.push(...boot.tokenSecrets);
+        const state = { userData: boot.userData[0].metadata.name, reachedIgnition: boot.reachedIgnition };
+        published.push(...boot.userData, report(pool, state, nodes.indexed(pool.name)));
+      } catch (error) {
+        failures.push(new Error(`The pool ${pool.name} gets no new user data: ${messageOf(error)}`));
+        tokenSecrets.push(...storedTokens(secrets.list()).filter((secret) => poolOf(secret) === pool.name));
       }
     }
+    const objects = [...tokenAccess(tokenSecrets, now), ...published];
+    const held = await heldByMachines(published).catch((error: unknown) => void failures.push(error));
+    // Nothing is deleted on an incomplete picture.
+    if (failures.length > 0) for (const object of objects) await applier.apply(SET, object);
+    else await applier.sync(SET, [...tokenSecrets, ...objects, ...(held ?? [])]);
+    await tokens.keepOnly(new Set(pools.map(({ name }) => name)));
+    for (const pool of pools) await labelNodes(guest, nodes.indexed(pool.name), pool);
+    if (failures.length > 0) throw new AggregateError(failures);
+  }
+
+  /** User data that is past its time, but that a provider still reads: KubeVirt's mounts it at each start of a machine. */
+  async function heldByMachines(published: readonly Manifest[]): Promise<Secret[]> {
+    const current = new Set(published.map(({ metadata }) => metadata.name));
+    const old = storedUserData(secrets.list()).filter(({ metadata }) => !current.has(metadata.name));
+    const inUse = old.length > 0 ? await userDataInUse() : undefined;
+    return old.filter(({ metadata }) => inUse?.has(metadata.name));
   }
 }
 
-export function definitionsIn(secrets: Secret[]): PoolDefinition[] {
-  return secrets
-    .filter(({ metadata }) => metadata.name === exchangeName(metadata.labels?.[NODE_POOL_LABEL] ?? ''))
-    .map((secret) => JSON.parse(secretValue(secret, DEFINITION_KEY) ?? '') as PoolDefinition);
+async function labelNodes(guest: KubeClient, nodes: readonly NodeSummary[], pool: PoolDefinition): Promise<void> {
+  for (const node of nodes) {
+    const patch = labelPatch(node, pool.labels);
+    if (patch) await unless([404], guest.patch(Node, node.metadata, patch));
+  }
 }
 
 function report(

@@ -13,6 +13,8 @@ import {
 /** On a node: the keys of the labels that came from its pool, so that one which the pool drops can be removed. */
 export const POOL_LABELS_ANNOTATION = `${GROUP}/pool-labels`;
 
+const RESTRICTED_LABEL = /(^|\.)node-restriction\.kubernetes\.io\//;
+
 /** All that is kept of a guest's node. */
 export interface NodeSummary extends KubeObject {
   facts: {
@@ -59,6 +61,8 @@ export function labelPatch({ facts }: NodeSummary, wanted: Record<string, string
   if (keys === facts.poolLabels && Object.entries(wanted).every(([key, value]) => facts.labels[key] === value)) {
     return undefined;
   }
-  const removals = Object.fromEntries(facts.poolLabels.split(',').flatMap((key) => (key ? [[key, null]] : [])));
+  // A node can write the annotation, so it must not reach the labels that are out of a node's reach.
+  const dropped = facts.poolLabels.split(',').filter((key) => key !== '' && !RESTRICTED_LABEL.test(key));
+  const removals = Object.fromEntries(dropped.map((key) => [key, null]));
   return { metadata: { labels: { ...removals, ...wanted }, annotations: { [POOL_LABELS_ANNOTATION]: keys || null } } };
 }

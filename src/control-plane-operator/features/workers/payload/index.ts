@@ -48,8 +48,8 @@ export function buildUserData(cluster: NodeCluster, pool: PoolDefinition, token:
  * out of it, so that neither a renewal nor a new operator replaces a fleet.
  */
 export function configHash({ sshKeys, trustBundle }: NodeCluster, pool: PoolDefinition): string {
-  const { version, taints, ignition, kubeletConfig, externalCloudProvider } = pool;
-  const settings = { version, taints, ignition, kubeletConfig, externalCloudProvider, sshKeys, trustBundle };
+  const { version, taints, ignition, kubeletConfig, cloud } = pool;
+  const settings = { version, taints, ignition, kubeletConfig, cloud, sshKeys, trustBundle };
   return hashOf({ ...settings, kubelet: pool.kubelet.sha256 }).slice(0, 8);
 }
 

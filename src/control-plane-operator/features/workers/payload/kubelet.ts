@@ -2,6 +2,7 @@ import { NODE_POOL_LABEL, type PoolDefinition } from '../../../../node-pools/def
 import type { NodeCluster } from './cluster';
 import { SETUP_UNIT } from './host';
 import { downloadedFile, jsonFile, lines, type NodePart, textFile } from './ignition';
+import { providerId } from './provider-id';
 
 const BINARY = '/opt/bin/kubelet';
 const CONFIG = '/etc/kubernetes/kubelet.json';
@@ -21,16 +22,18 @@ export function kubelet(cluster: NodeCluster, pool: PoolDefinition, bootstrapTok
   const overrides = [{ registerWithTaints: pool.taints }, ...pool.kubeletConfig].map((settings, index) =>
     jsonFile(`${CONFIG_FOLDER}/${String(index).padStart(3, '0')}-pool.conf`, { ...settings, ...CONFIG_TYPE }),
   );
+  const { files: providerIdFiles, dropins } = providerId(pool, CONFIG_FOLDER);
   return {
     files: [
       downloadedFile(BINARY, pool.kubelet, 0o755),
       jsonFile(CONFIG, configuration(cluster)),
       ...overrides,
+      ...providerIdFiles,
       textFile(CLIENT_CA, cluster.kubeletClientCa),
       jsonFile(BOOTSTRAP_KUBECONFIG, bootstrapKubeconfig(cluster, bootstrapToken), 0o600),
       ...(cluster.pullSecret ? [textFile('/var/lib/kubelet/config.json', cluster.pullSecret, 0o600)] : []),
     ],
-    units: [{ name: 'kubelet.service', enabled: true, contents: unit(pool) }],
+    units: [{ name: 'kubelet.service', enabled: true, contents: unit(pool), dropins }],
   };
 }
 
@@ -74,7 +77,7 @@ function unit(pool: PoolDefinition): string {
     `--bootstrap-kubeconfig=${BOOTSTRAP_KUBECONFIG}`,
     '--kubeconfig=/var/lib/kubelet/kubeconfig',
     `--node-labels=${labels.map(([key, value]) => `${key}=${value}`).join(',')}`,
-    ...(pool.externalCloudProvider ? ['--cloud-provider=external'] : []),
+    ...(pool.cloud ? ['--cloud-provider=external'] : []),
     '$KUBELET_EXTRA_ARGS',
   ];
   return lines(
