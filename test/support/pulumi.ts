@@ -9,6 +9,12 @@ import { SIGNING_KEY } from './signing-key';
 Object.assign(pulumi.Resource, { stackTrace: () => [] });
 Object.assign(debuggable, { debuggablePromise: (promise) => promise });
 
+// Azure's SDK gives each resource dozens of aliases, for its older API versions. Only a real engine reads them.
+const { mergeOptions } = pulumi;
+Object.assign(pulumi, {
+  mergeOptions: (first, second) => mergeOptions(first, { ...second, aliases: undefined }),
+});
+
 /** What a recorded input holds where a preview does not know the value. */
 export const UNKNOWN = pulumi.runtime.unknownValue;
 

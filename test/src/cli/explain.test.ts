@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { openShiftReleaseImage } from '../../../lib/api/releases';
 import { MODES } from '../../../scripts/modes-page/modes';
 import { declarationOf, modesPage } from '../../../scripts/modes-page/page';
-import { clusterObject, loadBalancer, poolObject, route, services } from '../../support/declarations';
+import { clusterObject, loadBalancer, platformBlock, poolObject, route, services } from '../../support/declarations';
 import { hsc, scratchFolder } from '../../support/hsc';
 
 const { file } = scratchFolder();
@@ -112,6 +112,26 @@ describe('--against', () => {
   ] as const)('fails on what a live %s cluster would refuse: %j', async (operator, spec, message) => {
     const { code, lines } = await changes(file(clusterObject(operator)), file(clusterObject(operator, spec)));
     expect([code, lines[0]]).toEqual([1, expect.stringMatching(new RegExp(`^refused .*${message}`))]);
+  });
+
+  test.each([
+    [
+      'Azure',
+      1,
+      { topology: 'Public' },
+      { topology: 'Private', private: { type: 'Swift', swift: { podNetworkInstance: 'a' } } },
+    ],
+    ['AWS', 0, { endpointAccess: 'Public' }, { endpointAccess: 'Private' }],
+  ] as const)('making an upstream cluster on %s private exits with %d', async (type, code, ...fields) => {
+    const routes = services(route('api.example.com'), route('oauth.example.com'));
+    const [old, next] = fields.map((each) =>
+      file(clusterObject('Upstream', { platform: platformBlock(type, each), services: routes })),
+    );
+    const result = await changes(old, next);
+    expect([result.code, result.lines.some((line) => line.includes('azure.topology cannot change'))]).toEqual([
+      code,
+      code === 1,
+    ]);
   });
 
   test('passes an upgrade, and a default that is written out', async () => {
