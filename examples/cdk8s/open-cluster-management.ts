@@ -28,7 +28,7 @@ export class HubRegistration extends Chart {
       metadata: {
         name,
         // For the hub's Placements to select by.
-        labels: { 'example.com/platform': cluster.declaration.spec.platform.type },
+        labels: { 'example.com/platform': cluster.spec.platform.type },
         // The agent runs on the management cluster, so the guest joins without workers and gets no credential for the hub.
         annotations: {
           [`${IMPORT}/klusterlet-deploy-mode`]: 'Hosted',
