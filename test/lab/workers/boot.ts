@@ -30,7 +30,7 @@ export async function boot(machine: Machine, userData: string, mirror: string) {
   await startUnits(machine);
 }
 
-/** Stands in for systemd: runs each enabled unit's command, the one-shot ones first. Nothing is restarted. */
+/** Stands in for systemd: runs each enabled unit's command, the one-shot ones first. */
 async function startUnits(machine: Machine) {
   const presets = await machine.exec('cat', ['/etc/systemd/system-preset/20-ignition.preset']);
   const units = await Promise.all([...presets.matchAll(/^enable (\S+)$/gm)].map(([, name]) => readUnit(machine, name)));
@@ -44,6 +44,9 @@ async function readUnit(machine: Machine, name: string) {
   const text = await machine.shell('cat "$1" "$1".d/*.conf 2>/dev/null || true', `${UNITS}/${name}`);
   const values = (key: string) => [...text.matchAll(new RegExp(`^${key}=-?(.*)$`, 'gm'))].map(([, value]) => value);
   const environment = values('EnvironmentFile').map((file) => `[ ! -e ${file} ] || . ${file};`);
-  const command = ['set -a;', ...environment, 'exec', values('ExecStart').at(-1)].join(' ');
+  const start = values('ExecStart').at(-1);
+  // The kubelet counts on this: it exits if containerd is not ready yet. Three tries, so that a real fault is seen.
+  const retries = values('Restart').includes('always') ? `for _ in 1 2; do ${start}; sleep 2; done;` : '';
+  const command = ['set -a;', ...environment, retries, 'exec', start].join(' ');
   return { name, command, isOneShot: values('Type').includes('oneshot') };
 }
