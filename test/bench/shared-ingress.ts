@@ -4,7 +4,8 @@ import { waitFor } from '../support/api-server';
 import { atMost, median, ratio } from './report';
 
 const CLUSTERS = 1000;
-const CONNECTIONS = 1000;
+const ROUNDS = 15;
+const CONNECTIONS = 200;
 const CHANGES = 200;
 
 const namesOf = (cluster: string) =>
@@ -16,30 +17,34 @@ function cpuMicroseconds(pid: number) {
   return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + ran(thread) / 1000, 0);
 }
 
-/** The median of three runs of TLS connections, one after another, that go round the clusters. */
-async function cpuPerConnection(rig: SharedIngressRig, clusters: number) {
-  const runs = [];
-  while (runs.length < 3) {
-    const before = cpuMicroseconds(rig.haproxy!.pid!);
-    for (let index = 0; index < CONNECTIONS; index++) {
-      if (!(await rig.reach(`api-c${index % clusters}.example.com`))) throw new Error('A connection was refused.');
-    }
-    runs.push((cpuMicroseconds(rig.haproxy!.pid!) - before) / CONNECTIONS);
+/** TLS connections, one after another, that go round the clusters. */
+async function cpuPerConnection(rig: SharedIngressRig, clusters: number, round: number) {
+  const before = cpuMicroseconds(rig.haproxy!.pid!);
+  for (let index = round * CONNECTIONS; index < (round + 1) * CONNECTIONS; index++) {
+    if (!(await rig.reach(`api-c${index % clusters}.example.com`))) throw new Error('A connection was refused.');
   }
-  return median(runs);
+  return (cpuMicroseconds(rig.haproxy!.pid!) - before) / CONNECTIONS;
+}
+
+async function populate(rig: SharedIngressRig, clusters: number) {
+  const backend = await rig.addBackend('backend');
+  await rig.startPod();
+  for (let index = 0; index < clusters; index++) await rig.join(`c${index}`, backend, namesOf(`c${index}`));
+  await rig.admission(`c${clusters - 1}`);
+  return backend;
 }
 
 export async function sharedIngress() {
-  const rig = await SharedIngressRig.start();
+  const [small, rig] = [await SharedIngressRig.start(), await SharedIngressRig.start()];
   try {
-    const backend = await rig.addBackend('backend');
-    await rig.startPod();
-    await rig.join('c0', backend, namesOf('c0'));
-    await rig.admission('c0');
-    const alone = await cpuPerConnection(rig, 1);
-    for (let index = 1; index < CLUSTERS; index++) await rig.join(`c${index}`, backend, namesOf(`c${index}`));
-    await rig.admission(`c${CLUSTERS - 1}`);
-    const crowded = await cpuPerConnection(rig, CLUSTERS);
+    await populate(small, 1);
+    const backend = await populate(rig, CLUSTERS);
+    // In turns, so that a change in the machine's speed falls on both.
+    const [alone, crowded]: number[][] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      alone.push(await cpuPerConnection(small, 1, round));
+      crowded.push(await cpuPerConnection(rig, CLUSTERS, round));
+    }
 
     const open = await Promise.all(Array.from({ length: 50 }, (_, index) => rig.open(`api-c${index}.example.com`)));
     for (let change = 0; change < CHANGES; change++) {
@@ -49,10 +54,16 @@ export async function sharedIngress() {
     }
     const lost = (await Promise.allSettled(open.map((ask) => ask()))).filter(({ status }) => status === 'rejected');
     return [
-      ratio(`HAProxy's CPU per connection with ${CLUSTERS} clusters, against one`, crowded, alone, 'µs', 1.2),
+      ratio(
+        `HAProxy's CPU per connection with ${CLUSTERS} clusters, against one`,
+        median(crowded),
+        median(alone),
+        'µs',
+        1.2,
+      ),
       atMost(`Open connections lost, of ${open.length}, over ${CHANGES} joins and leaves`, lost.length, 'lost', 0),
     ];
   } finally {
-    await rig.stop();
+    await Promise.all([small.stop(), rig.stop()]);
   }
 }
