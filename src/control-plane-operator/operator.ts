@@ -16,7 +16,7 @@ import {
 } from '../runtime';
 import { CLOUD_CREDENTIALS_TYPE, pauseLeftMs } from './contract';
 import { podTrouble } from './framework/components';
-import type { ControlPlane, OperatorContext } from './framework/context';
+import type { ControlPlane, OperatorContext, PodTrouble } from './framework/context';
 import type { Feature } from './framework/feature';
 import { GuestSync } from './framework/guest';
 import { describeControlPlane, isTearingDown, runPass } from './framework/pass';
@@ -92,7 +92,8 @@ export async function startControlPlaneOperator(options: ControlPlaneOperatorOpt
 
   for (const feature of features) feature.start?.(guest.context);
   for (const cache of [controlPlanes, ...Object.values(caches)]) cache.onChange(() => requeue());
+  const stateOf = (pod?: PodTrouble): string => [pod?.trouble, pod?.hasAddress, pod?.ended?.at].join();
   pods.onChange((_pod, { previous, current: now }) => {
-    if (!now || previous?.trouble !== now.trouble || previous?.ended?.at !== now.ended?.at) requeue();
+    if (stateOf(previous) !== stateOf(now)) requeue();
   });
 }

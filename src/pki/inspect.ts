@@ -23,6 +23,17 @@ export interface CertificateRequest {
 const USAGE_IDS = { server: '1.3.6.1.5.5.7.3.1', client: '1.3.6.1.5.5.7.3.2' };
 const DNS_NAME = /^(\*\.)?[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?$/;
 
+const PARSED_LIMIT = 200;
+const parsed = new Map<string, X509Certificate>();
+
+/** OpenSSL is slow to parse, and a controller asks about the same few certificates again and again. */
+function parse(cert: string): X509Certificate {
+  if (parsed.size > PARSED_LIMIT) parsed.clear();
+  const certificate = parsed.get(cert) ?? new X509Certificate(cert);
+  parsed.set(cert, certificate);
+  return certificate;
+}
+
 /** One spelling of each name and address, sorted. */
 export function normalizeHosts(hosts: readonly string[]): string[] {
   const normalized = hosts.map((host) => {
@@ -40,29 +51,29 @@ export function certificatesIn(pem = ''): string[] {
 }
 
 export function hostsOf(cert: string): string[] {
-  const entries = new X509Certificate(cert).subjectAltName?.split(', ') ?? [];
+  const entries = parse(cert).subjectAltName?.split(', ') ?? [];
   return normalizeHosts(entries.map((entry) => entry.replace(/^(DNS|IP Address):/, '')));
 }
 
 export function expiryOf(cert: string): number {
-  return Date.parse(new X509Certificate(cert).validTo);
+  return Date.parse(parse(cert).validTo);
 }
 
 /** When two thirds of a certificate's life have passed. */
 export function renewalTimeOf(cert: string): number {
-  const start = Date.parse(new X509Certificate(cert).validFrom);
+  const start = Date.parse(parse(cert).validFrom);
   return start + ((expiryOf(cert) - start) * 2) / 3;
 }
 
 export function isSignedBy(cert: string, authorityCert: string): boolean {
-  return new X509Certificate(cert).verify(new X509Certificate(authorityCert).publicKey);
+  return parse(cert).verify(parse(authorityCert).publicKey);
 }
 
 /** What is wrong with a pair, if it cannot be read or its halves do not belong together. */
 export function damageTo({ cert, key }: Partial<KeyPair>): string | undefined {
   if (!cert || !key) return `its ${cert ? 'key' : 'certificate'} is missing`;
   try {
-    return new X509Certificate(cert).checkPrivateKey(createPrivateKey(key)) ? undefined : 'its key is not its own';
+    return parse(cert).checkPrivateKey(createPrivateKey(key)) ? undefined : 'its key is not its own';
   } catch {
     return 'it is not a PEM certificate and key';
   }
@@ -78,7 +89,7 @@ export function reasonToReissue(
   const damage = damageTo(pair);
   if (damage || !pair.cert) return damage;
   if (!isSignedBy(pair.cert, signerCert)) return 'its signer has changed';
-  const certificate = new X509Certificate(pair.cert);
+  const certificate = parse(pair.cert);
   const subject = certificate.toLegacyObject().subject as { CN?: string; O?: string | string[] };
   if (subject.CN !== request.commonName || !sameSet([subject.O ?? []].flat(), request.organizations ?? [])) {
     return 'its subject has changed';

@@ -5,12 +5,12 @@ import { requester } from '../support/api-server';
 import { bareControlPlane } from './bare-pods';
 import { median, ratio, Result, seconds } from './report';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const DENSITY = 21;
 const KUBERNETES = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
 
-async function inLab(measure: (lab: Lab, clusters: LabCluster[]) => Promise<Result[]>) {
-  const [lab, clusters] = [await startLab(), [] as LabCluster[]];
+async function inLab(measure: (lab: Lab) => Promise<Result[]>) {
+  const lab = await startLab();
   try {
     await installOperator(lab);
     await lab.waitFor('the operator', async () =>
@@ -18,16 +18,49 @@ async function inLab(measure: (lab: Lab, clusters: LabCluster[]) => Promise<Resu
         'leading',
       ),
     );
-    return await measure(lab, clusters);
+    return await measure(lab);
   } finally {
-    for (const cluster of clusters) await remove(cluster);
     await lab.stop();
   }
 }
 
-async function remove(cluster: LabCluster) {
-  await cluster.lab.kubectl(['delete', 'namespace', '--ignore-not-found', cluster.namespace]);
-  await cluster.delete();
+/** Without the grace periods, which would take most of the benchmark's time. */
+async function remove(lab: Lab, namespace: string) {
+  await lab.kubectl(['delete', 'namespace', '--wait=false', namespace]);
+  await lab.kubectl(['delete', 'pods', '--all', '--grace-period=1', '-n', namespace]);
+  await lab.kubectl(['delete', 'namespace', '--ignore-not-found', namespace]);
+}
+
+const MILESTONES = [
+  ['the control plane operator runs', 'control-plane-operator', ''],
+  ['keys are made', 'control-plane-operator', '"component/etcd/objects"'],
+  ['etcd runs', 'etcd', ''],
+  ['kube-apiserver runs', 'kube-apiserver', ''],
+  ['it listens', 'kube-apiserver', 'Serving securely'],
+];
+
+/** The seconds from `start` to each milestone, by the first line of a container's log that shows it. */
+async function milestones({ lab, namespace }: LabCluster, start: number) {
+  const times = [];
+  for (const [, app, text] of MILESTONES) {
+    const log = await lab.kubectl([
+      'logs',
+      '--timestamps',
+      '--tail=-1',
+      '-n',
+      namespace,
+      '-l',
+      `app=${app}`,
+      '-c',
+      app,
+    ]);
+    const [time] = log
+      .split('\n')
+      .find((line) => line.includes(text))!
+      .split(' ');
+    times.push((Date.parse(time) - start) / 1000);
+  }
+  return times;
 }
 
 /** Asks /readyz through the node port, with TLS verified, ten times a second. */
@@ -35,32 +68,42 @@ async function untilReady(lab: Lab, namespace: string, ca: () => Promise<string>
   const { body } = await lab.request('GET', `/api/v1/namespaces/${namespace}/services/kube-apiserver`);
   const url = `https://${ADDRESSES.node}:${body.spec.ports[0].nodePort}`;
   let trusted: string | undefined;
-  for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(100)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(100)) {
     trusted ??= await ca().catch(() => undefined);
     const answer = trusted && requester(url, '', () => trusted!, lab.agent)('GET', '/readyz').catch(() => undefined);
     if (answer && (await Promise.race([answer, sleep(2000, undefined)]))?.status === 200) return;
   }
-  throw new Error(`The API in ${namespace} never became ready.`);
+  const state = await lab.kubectl(['get', 'pods,hostedcontrolplanes,events', '-n', namespace]);
+  throw new Error(`The API in ${namespace} did not become ready in a minute:\n${state}`);
 }
 
-/** The median of three rounds, each of a bare control plane and then a hosted one. */
+/** The median of several rounds, each of a bare control plane and then a hosted one. */
 export const timeToReady = () =>
   inLab(async (lab) => {
     const [bare, ready, available]: number[][] = [[], [], []];
+    const profiles: number[][] = [];
     for (let round = 0; round < ROUNDS; round++) {
       const namespace = `bare-${round}`;
       const { manifests, ca } = await bareControlPlane(namespace);
       bare.push(await seconds(() => lab.apply(...manifests).then(() => untilReady(lab, namespace, async () => ca))));
-      await lab.kubectl(['delete', 'namespace', namespace]);
+      await remove(lab, namespace);
 
       const cluster = new LabCluster(lab, `timed-${round}`);
       const published = async () =>
         atob((await cluster.fetchKubeconfig()).clusters[0].cluster['certificate-authority-data']);
+      const start = Date.now();
       ready.push(
         await seconds(() => applyStack(lab, cluster.name).then(() => untilReady(lab, cluster.namespace, published))),
       );
       available.push(ready[round] + (await seconds(() => cluster.waitUntilAvailable())));
-      await remove(cluster);
+      profiles.push(await milestones(cluster, start));
+      await remove(lab, cluster.namespace);
+      await cluster.delete();
+    }
+    const each = (times: number[]) => times.map((time) => time.toFixed(1)).join(', ');
+    console.error(`        Bare: ${each(bare)} s. Hosted: ${each(ready)} s`);
+    for (const [index, [what]] of MILESTONES.entries()) {
+      console.error(`        Until ${what}: ${median(profiles.map((times) => times[index])).toFixed(1)} s`);
     }
     console.error(`        Available, with the controller manager and scheduler: ${median(available).toFixed(1)} s`);
     return [ratio('Apply to a ready API, against bare etcd and kube-apiserver', median(ready), median(bare), 's', 2)];
@@ -68,12 +111,12 @@ export const timeToReady = () =>
 
 /** Proportional set size, so that a page which several processes share is counted once. */
 export const idleMemory = () =>
-  inLab(async (lab, clusters) => {
-    clusters.push(await applyStack(lab, 'idle'));
-    await clusters[0].waitUntilSettled();
+  inLab(async (lab) => {
+    const cluster = await applyStack(lab, 'idle');
+    await cluster.waitUntilSettled();
     await sleep(60_000);
     const sizes = new Map<string, number>();
-    for (const { name, containerID } of (await clusters[0].pods()).flatMap(({ status }) => status.containerStatuses)) {
+    for (const { name, containerID } of (await cluster.pods()).flatMap(({ status }) => status.containerStatuses)) {
       const script = `for file in $(grep -ls "$1" /proc/[0-9]*/cgroup); do grep ^Pss: "\${file%cgroup}smaps_rollup"; done`;
       const lines = await lab.shell(script, containerID.split('/').at(-1));
       sizes.set(
@@ -95,7 +138,8 @@ export const idleMemory = () =>
   });
 
 export const density = () =>
-  inLab(async (lab, clusters) => {
+  inLab(async (lab) => {
+    const clusters: LabCluster[] = [];
     const taken = await seconds(async () => {
       while (clusters.length < DENSITY) {
         const batch = await Promise.all([0, 1, 2].map((index) => applyStack(lab, `dense-${clusters.length + index}`)));

@@ -2,10 +2,12 @@ import { DEFAULT_NODE_PORT_RANGE } from '../../../lib/api/configuration';
 import { DEFAULT_ISSUER_URL } from '../../../lib/api/hosted-cluster';
 import { componentImage } from '../../../lib/api/releases';
 import { trustBundle } from '../../pki';
-import { ConfigMap, hostPort } from '../../runtime';
+import { ConfigMap, hostPort, type PodSpec } from '../../runtime';
 import {
   API_SERVER,
   Mounts,
+  Waiting,
+  livePods,
   probes,
   toArgs,
   type ApiServerAddition,
@@ -73,6 +75,14 @@ function storageFlags(cp: ControlPlane, mounts: Mounts): Flags {
   };
 }
 
+/** The API server opens some 250 connections to etcd as it starts, and would ask DNS for each. */
+function etcdAlias({ highlyAvailable, services }: ControlPlane): PodSpec['hostAliases'] {
+  if (highlyAvailable) return undefined;
+  const ip = services.get(ETCD_CLIENT_SERVICE)?.spec?.clusterIP;
+  if (!ip) throw new Waiting(`waiting for the Service ${ETCD_CLIENT_SERVICE}`);
+  return [{ ip, hostnames: [ETCD_CLIENT_SERVICE] }];
+}
+
 function accessFlags(cp: ControlPlane, mounts: Mounts): Flags {
   return {
     'client-ca-file': mounts.configMap(CLIENT_CAS, 'ca.crt'),
@@ -100,6 +110,12 @@ const component: Component = {
   dependsOn: [ETCD],
   highlyAvailableReplicas: 3,
 
+  // A lone member is serving by the time that this pod runs. Three must find each other first.
+  firstAwaits(cp) {
+    const isStarting = !cp.highlyAvailable && livePods(cp, ETCD).some(({ hasAddress }) => hasAddress);
+    return isStarting || cp.components.get(ETCD)?.available ? undefined : ETCD;
+  },
+
   pod(cp) {
     const mounts = new Mounts();
     const added = additions(cp);
@@ -112,6 +128,7 @@ const component: Component = {
       httpGet: { path, port: PORT, scheme: 'HTTPS' },
     });
     return {
+      hostAliases: etcdAlias(cp),
       volumes: [...mounts.volumes, ...added.flatMap(({ volumes = [] }) => volumes)],
       containers: [
         {

@@ -111,9 +111,11 @@ const component: Component = {
     const data = { ETCD_INITIAL_CLUSTER_STATE: hasRunBefore(cp) ? 'existing' : 'new' };
     const [selector, client] = [{ app: ETCD }, { name: 'client', port: 2379 }];
     const headless = { clusterIP: 'None', publishNotReadyAddresses: true };
+    // Clients of a lone member have nowhere else to go, and gain nothing by waiting for its probe.
+    const balanced = { selector, ports: [client], ...(!cp.highlyAvailable && { publishNotReadyAddresses: true }) };
     return [
       { ...ConfigMap.type, metadata: { name: BOOTSTRAP }, data },
-      { ...Service.type, metadata: { name: ETCD_CLIENT_SERVICE }, spec: { selector, ports: [client] } },
+      { ...Service.type, metadata: { name: ETCD_CLIENT_SERVICE }, spec: balanced },
       {
         ...Service.type,
         metadata: { name: ETCD_PEER_SERVICE },

@@ -3,6 +3,7 @@ import { isAwake } from '../contract';
 import type { ComponentState, ControlPlane, PodTrouble } from './context';
 import { Waiting, type Component, type Feature } from './feature';
 import type { Findings } from './findings';
+import { liveWorkload } from './rollout';
 import { COMPONENT_LABEL, disruptionBudgets, renderWorkload } from './workload';
 
 export const API_SERVER = 'kube-apiserver';
@@ -26,12 +27,15 @@ export async function reconcileComponents(
 }
 
 async function reconcile(component: Component, cp: ControlPlane, findings: Findings): Promise<void> {
-  const { name, dependsOn = [API_SERVER] } = component;
+  const { name, dependsOn = [API_SERVER], firstAwaits } = component;
   const applied = await findings.attempt(name, async () => {
+    const hasOwnStart = firstAwaits !== undefined && !liveWorkload(cp, name);
+    const awaited = hasOwnStart && firstAwaits(cp);
+    if (awaited) throw new Waiting(`waiting for ${awaited}`);
     const objects = [...(component.objects?.(cp) ?? []), ...disruptionBudgets(component, cp)];
     await cp.applier.sync(`component/${name}/objects`, objects);
     const workload = renderWorkload(component, cp);
-    const blocker = dependsOn.find((other) => !isSettled(cp.components.get(other)));
+    const blocker = !hasOwnStart && dependsOn.find((other) => !isSettled(cp.components.get(other)));
     if (blocker && workload.spec.replicas !== 0 && !(await cp.applier.isCurrent(`component/${name}`, workload))) {
       throw new Waiting(`waiting for ${blocker}`);
     }
@@ -39,7 +43,7 @@ async function reconcile(component: Component, cp: ControlPlane, findings: Findi
     return true;
   });
 
-  const live = component.statefulSet ? cp.statefulSets.get(name) : cp.deployments.get(name);
+  const live = liveWorkload(cp, name);
   const [wanted, ready] = [live?.spec?.replicas ?? 1, live?.status?.readyReplicas ?? 0];
   const state = {
     available: component.needsQuorum ? ready > wanted / 2 : ready > 0,
@@ -52,6 +56,11 @@ async function reconcile(component: Component, cp: ControlPlane, findings: Findi
   const summary = state.ready ? 'rolling out' : `${ready} of ${wanted} pods are ready`;
   const message = `${name}: ${summary}${troubles[0] ? ` (${troubles[0].trouble})` : ''}`;
   (shouldBeReady(live, cp) ? findings.outages : findings.waiting).add(message);
+}
+
+/** For `firstAwaits` of what is no use without the API server, and would only slow its start. */
+export function untilApiServes({ components }: ControlPlane): string | undefined {
+  return components.get(API_SERVER)?.available ? undefined : API_SERVER;
 }
 
 function isSettled(state: ComponentState | undefined): boolean {
@@ -93,6 +102,7 @@ export function podTrouble({ apiVersion, kind, metadata, status }: Pod): PodTrou
     kind,
     metadata: { name, namespace, resourceVersion, labels },
     trouble: cause && `${name}: ${cause}`,
+    hasAddress: Boolean(status?.podIP),
     ended: endOf(status),
   };
 }

@@ -92,6 +92,8 @@ export interface ControlPlane extends GuestContext {
 /** A pod's labels, and why it does not run, if there is a reason worth showing. */
 export interface PodTrouble extends KubeObject {
   readonly trouble?: string;
+  /** So its volumes are mounted, and its containers are starting. */
+  readonly hasAddress: boolean;
   /** Of a pod that will not run again, with its first container's last words. */
   readonly ended?: { readonly at: string; readonly succeeded: boolean; readonly message: string };
 }

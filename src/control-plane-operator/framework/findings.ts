@@ -18,4 +18,11 @@ export class Findings {
       return undefined;
     }
   }
+
+  /** Works on all items at once. Their troubles are recorded in the items' order, so that the status stays the same. */
+  async attemptEach<T>(part: string, items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
+    const started = items.map(work);
+    await Promise.allSettled(started);
+    for (const outcome of started) await this.attempt(part, () => outcome);
+  }
 }

@@ -21,11 +21,16 @@ export const ROOT_CA = 'root-ca';
 /** A ConfigMap with an entry for each Secret that was ever generated. It tells a lost key from one never made. */
 export const KEY_LEDGER = 'generated-secrets';
 
+/** Checking a key takes milliseconds, and each pass reads every CA many times. */
+const checkedAuthorities = new WeakMap<Secret, pki.Authority>();
+
 export function readAuthority({ secrets }: OperatorContext, name: string): pki.Authority {
   const secret = secrets.get(name);
   if (!secret) throw new Error(`The CA ${name} is missing.`);
   try {
-    return pki.authorityFromEntries((key) => secretValue(secret, key));
+    const authority = checkedAuthorities.get(secret) ?? pki.authorityFromEntries((key) => secretValue(secret, key));
+    checkedAuthorities.set(secret, authority);
+    return authority;
   } catch (error) {
     throw new Error(`The CA in the Secret ${name} is damaged: ${messageOf(error)}. Restore it from a backup.`);
   }
@@ -55,17 +60,16 @@ export async function reconcileKeys(cp: ControlPlane, findings: Findings): Promi
   }
   await findings.attempt('keys', () => generateOnce(cp, generated));
 
-  for (const { name } of authorities.filter(({ name }) => cp.secrets.get(name))) {
-    await findings.attempt('keys', () => {
-      const data = { 'ca.crt': pki.trustBundle(cp.authority(name)) };
-      return cp.applier.apply('trust', { ...ConfigMap.type, metadata: { name }, data });
-    });
-  }
+  const present = authorities.filter(({ name }) => cp.secrets.get(name));
+  await findings.attemptEach('keys', present, async ({ name }) => {
+    const data = { 'ca.crt': pki.trustBundle(cp.authority(name)) };
+    await cp.applier.apply('trust', { ...ConfigMap.type, metadata: { name }, data });
+  });
+  const certificates: CertificateSpec[] = [];
   for (const feature of cp.features) {
-    for (const spec of (await findings.attempt(feature.name, () => feature.certificates?.(cp))) ?? []) {
-      await findings.attempt('keys', () => keepCertificate(cp, spec));
-    }
+    certificates.push(...((await findings.attempt(feature.name, () => feature.certificates?.(cp))) ?? []));
   }
+  await findings.attemptEach('keys', certificates, (spec) => keepCertificate(cp, spec));
 }
 
 // Keys have no owner reference and are in no applied set: nothing but the cluster's deletion removes them.
@@ -77,15 +81,14 @@ async function generateOnce(cp: ControlPlane, wanted: readonly GeneratedSecret[]
   const ledger = cp.configMaps.get(KEY_LEDGER);
   const recorded = ledger?.data ?? {};
   const ledgerIsLost = !ledger && cp.hcp.metadata.annotations?.[INITIALIZED_ANNOTATION] !== undefined;
-  const lost: string[] = [];
-  for (const { name, generate, replaceable } of wanted.filter(({ name }) => !cp.secrets.get(name))) {
-    if (!replaceable && (ledgerIsLost || name in recorded)) lost.push(name);
-    else
-      await cp.client.create({
-        ...Secret.type,
-        metadata: metadataFor(cp, name),
-        data: encodeSecretData(await generate()),
-      });
+  const missing = wanted.filter(({ name }) => !cp.secrets.get(name));
+  const isLost = ({ name, replaceable }: GeneratedSecret): boolean =>
+    !replaceable && (ledgerIsLost || name in recorded);
+  const lost = missing.filter(isLost).map(({ name }) => name);
+  const create = async ({ name, generate }: GeneratedSecret): Promise<unknown> =>
+    cp.client.create({ ...Secret.type, metadata: metadataFor(cp, name), data: encodeSecretData(await generate()) });
+  for (const outcome of await Promise.allSettled(missing.filter((secret) => !isLost(secret)).map(create))) {
+    if (outcome.status === 'rejected') throw outcome.reason;
   }
   const unrecorded = wanted.filter(({ name }) => !(name in recorded));
   if (unrecorded.length > 0 && !(ledgerIsLost && lost.length > 0)) {

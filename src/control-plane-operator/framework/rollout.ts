@@ -1,4 +1,9 @@
+import type { Deployment, StatefulSet } from '../../runtime';
 import type { ControlPlane, PodTrouble } from './context';
+
+export function liveWorkload(cp: ControlPlane, name: string): Deployment | StatefulSet | undefined {
+  return cp.deployments.get(name) ?? cp.statefulSets.get(name);
+}
 
 /** The pods with this `app` label that have not ended, including those that are shutting down. */
 export function livePods({ pods }: Pick<ControlPlane, 'pods'>, app: string): PodTrouble[] {
@@ -12,7 +17,7 @@ export function livePods({ pods }: Pick<ControlPlane, 'pods'>, app: string): Pod
 export function stillRolling(cp: ControlPlane, names: Iterable<string> = cp.components.keys()): string | undefined {
   return [...names].find((name) => {
     const state = cp.components.get(name);
-    const wanted = (cp.deployments.get(name) ?? cp.statefulSets.get(name))?.spec?.replicas ?? 0;
+    const wanted = liveWorkload(cp, name)?.spec?.replicas ?? 0;
     return !state?.updated || !state.ready || wanted === 0 || livePods(cp, name).length > wanted;
   });
 }

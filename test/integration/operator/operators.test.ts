@@ -11,6 +11,7 @@ import {
   HostedCluster,
   HostedControlPlane,
   Namespace,
+  Pod,
   Secret,
   Service,
   StatefulSet,
@@ -228,6 +229,25 @@ describeWithApiServer('the operators', () => {
       expect(await harness.admin.get(Namespace, { name: 'clusters-main' })).toBeUndefined();
       expect(await exportsOf('main')).toEqual([]);
     });
+  });
+
+  test("a lone etcd member's address, not its readiness, starts the API server", async () => {
+    harness.held.add('clusters-early/etcd');
+    await harness.applyCluster('early');
+    await waitFor('etcd', () => harness.admin.get(StatefulSet, inside('early', 'etcd')));
+    const metadata = { ...inside('early', 'etcd-0'), labels: { app: 'etcd' } };
+    const { spec } = (await harness.admin.get(StatefulSet, inside('early', 'etcd')))!.spec!.template;
+    const containers = [{ ...spec!.containers[0], volumeMounts: [] }];
+    await harness.admin.create({ ...Pod.type, metadata, spec: { ...spec, containers } });
+    await harness.quiet();
+    expect(await deployment('early', 'kube-apiserver')).toBeUndefined();
+
+    await harness.admin.patch(Pod, metadata, { status: { podIP: '192.0.2.7' } }, 'status');
+    const started = await waitFor('the API server', () => deployment('early', 'kube-apiserver'));
+    const { clusterIP } = (await harness.admin.get(Service, inside('early', 'etcd-client')))!.spec!;
+    expect(started!.spec!.template.spec!.hostAliases).toEqual([{ ip: clusterIP, hostnames: ['etcd-client'] }]);
+    await harness.condition('early', 'Available', 'False');
+    await harness.deleteCluster('early');
   });
 
   test("a highly available cluster with the user's own keys, beside an invalid one", async () => {

@@ -1,11 +1,10 @@
 import { condition } from '../../../runtime';
 import { HIBERNATED, isAwake } from '../../contract';
 import { ETCD } from '../../core/etcd';
-import { API_SERVER, livePods, stillRolling, type ControlPlane, type Feature } from '../../framework';
+import { API_SERVER, livePods, liveWorkload, stillRolling, type ControlPlane, type Feature } from '../../framework';
 
 function runs(cp: ControlPlane, name: string): boolean {
-  const workload = cp.deployments.get(name) ?? cp.statefulSets.get(name);
-  return Boolean(workload?.spec?.replicas) || livePods(cp, name).length > 0;
+  return Boolean(liveWorkload(cp, name)?.spec?.replicas) || livePods(cp, name).length > 0;
 }
 
 /** Scales every component to zero. The HyperShift operator then does the same to this operator. */

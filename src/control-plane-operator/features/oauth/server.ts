@@ -14,6 +14,7 @@ import {
   importedName,
   probes,
   programContainer,
+  untilApiServes,
   type Component,
   type ControlPlane,
 } from '../../framework';
@@ -95,6 +96,7 @@ export const oauthServer: Component = {
   enabled: hasOAuthServer,
   // Started first, it is there when the API server asks for its keys. And a removed user must not wait for a rollout.
   dependsOn: [],
+  firstAwaits: untilApiServes,
 
   objects: (cp) => [
     {

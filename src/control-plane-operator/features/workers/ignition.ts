@@ -7,6 +7,7 @@ import {
   programContainer,
   ROOT_CA,
   runProgramProbes,
+  untilApiServes,
   Waiting,
 } from '../../framework';
 import { userDataOfMachines } from '../machines/cluster-api/watch';
@@ -21,6 +22,7 @@ const CERTIFICATE = `${IGNITION_SERVER}-serving`;
 const server: Component = {
   name: IGNITION_SERVER,
   dependsOn: [],
+  firstAwaits: untilApiServes,
   objects: () => serverIdentity,
   pod({ image, namespace }) {
     const mounts = new Mounts();
