@@ -42,8 +42,15 @@ export interface HarnessOptions {
 class MortalClient extends KubeClient {
   readonly life = new AbortController();
   afterWrite = (_write: string) => {};
+  private lastWrite: Promise<unknown> = Promise.resolve();
 
-  override async request<T>(method: string, path: string, options?: object): Promise<T> {
+  /** Writes go one at a time, so that a kill can fall between any two. */
+  override request<T>(method: string, path: string, options?: object): Promise<T> {
+    const send = () => this.send<T>(method, path, options);
+    return method === 'GET' ? send() : (this.lastWrite = this.lastWrite.then(send, send));
+  }
+
+  private async send<T>(method: string, path: string, options?: object): Promise<T> {
     this.life.signal.throwIfAborted();
     const result = await super.request<T>(method, path, options);
     if (method !== 'GET') this.afterWrite(`${this.name} ${method} ${path}`);
