@@ -137,6 +137,17 @@ export const idleMemory = () =>
     ];
   });
 
+/** Each container that has been restarted, with how it ended. */
+async function restartsIn(cluster: LabCluster) {
+  const statuses = (await cluster.pods()).flatMap(({ status }) => status.containerStatuses ?? []);
+  return statuses
+    .filter(({ restartCount }) => restartCount > 0)
+    .map(({ name, lastState: { terminated } }) => {
+      const ending = `exit ${terminated?.exitCode}: ${terminated?.message?.slice(-1500)}`;
+      return `        ${cluster.name}, ${name}: ${ending}`;
+    });
+}
+
 export const density = () =>
   inLab(async (lab) => {
     const clusters: LabCluster[] = [];
@@ -151,7 +162,9 @@ export const density = () =>
       (await cluster.condition('Available')).status === 'True' &&
       (await cluster.kubectl(['get', '--raw=/readyz']).catch(() => '')) === 'ok';
     const count = (await Promise.all(clusters.map(serves))).filter(Boolean).length;
-    const measured = `${count}, created three at a time in ${Math.round(taken)} s`;
+    const restarts = (await Promise.all(clusters.map(restartsIn))).flat();
+    for (const restart of restarts) console.error(restart);
+    const measured = `${count}, created three at a time in ${Math.round(taken)} s, with ${restarts.length} containers restarted`;
     return [
       {
         what: 'Control planes Available and answering at once',
