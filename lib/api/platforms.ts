@@ -205,7 +205,10 @@ const kubevirt = block(
 );
 
 const agent = block('AgentPlatform', {
-  agentNamespace: requiredUpstream(dnsLabel, 'The existing namespace that holds the Agents.'),
+  agentNamespace: requiredUpstream(
+    dnsLabel,
+    "The existing namespace that holds the Agents. With the built-in operator, any but the cluster's own must share them by the annotation hypershift-constructs.dev/share-agents-with.",
+  ),
 });
 
 const openStackReference = block(

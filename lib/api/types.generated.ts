@@ -10,7 +10,7 @@ export interface AgentMachines {
 
 export interface AgentPlatform {
   /**
-   * The existing namespace that holds the Agents. The upstream operator requires it.
+   * The existing namespace that holds the Agents. With the built-in operator, any but the cluster's own must share them by the annotation hypershift-constructs.dev/share-agents-with. The upstream operator requires it.
    * @default - none
    */
   readonly agentNamespace?: string;

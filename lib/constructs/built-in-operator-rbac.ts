@@ -1,12 +1,6 @@
 import { GROUP } from '../api/group';
+import type { PolicyRule } from '../machines/policy';
 import { MACHINE_RULES } from '../machines/rbac';
-
-export interface PolicyRule {
-  readonly apiGroups: readonly string[];
-  readonly resources: readonly string[];
-  readonly verbs: readonly string[];
-  readonly resourceNames?: readonly string[];
-}
 
 const READ = ['get', 'list', 'watch'];
 const APPLY = [...READ, 'create', 'patch', 'delete'];

@@ -1,5 +1,7 @@
 import { GROUP } from '../../lib/api/group';
+import { shortenLabel } from '../../lib/api/hostnames';
 import { isError } from '../../lib/api/problems';
+import { longestInfraId } from '../../lib/machines/requirements';
 import { checkCluster } from '../../lib/publishing/check';
 import { pauseLeftMs } from '../control-plane-operator/contract';
 import { HostedCluster, MANAGED_BY_LABEL, Namespace, condition, keyOf, setFinalizer, type Manifest } from '../runtime';
@@ -77,7 +79,8 @@ async function applyCluster(context: ClusterContext, features: readonly Manageme
   if (!live) await createNamespace(context);
 
   // The default infraID is distinct on one management cluster, and the same when a cluster is declared again.
-  const spec = { infraID: namespace, clusterID: context.cluster.metadata.uid, ...checked.spec };
+  const infraID = shortenLabel(namespace, longestInfraId(checked.spec.platform.type) + 1);
+  const spec = { infraID, clusterID: context.cluster.metadata.uid, ...checked.spec };
   const objects = [
     ...imports.copies,
     hostedControlPlane(context, spec),

@@ -1,5 +1,6 @@
 import type { HostedClusterSpec, NodePoolSpec } from '../../api/types.generated';
 import { PLATFORM_KEYS } from '../../api/platforms';
+import { quote } from '../../api/problems';
 import { lacksProviderImage, noImageMessage } from '../../machines/provider-images';
 import {
   asksForMachines,
@@ -97,6 +98,26 @@ export const CLOUD_RULES: readonly ClusterRule[] = [
       if (operator !== 'BuiltIn' || infraID.length <= longest) return;
       const message = `infraID has ${infraID.length} characters, but machines on ${platform.type} are labelled with it: use at most ${longest}`;
       yield { path: ['spec', 'infraID'], message };
+    },
+  },
+  {
+    code: 'tag-separator',
+    level: 'error',
+    summary: 'With the built-in operator, tags hold no comma, and their keys no equals sign.',
+    reads: ['platform'],
+    *check({ spec: { platform }, operator }) {
+      if (operator !== 'BuiltIn') return;
+      const lists = [
+        { path: ['aws', 'resourceTags'], tags: platform.aws?.resourceTags },
+        { path: ['gcp', 'resourceLabels'], tags: platform.gcp?.resourceLabels },
+      ];
+      for (const { path, tags = [] } of lists) {
+        for (const [index, { key, value }] of tags.entries()) {
+          if (!/[,=]/.test(key) && !value.includes(',')) continue;
+          const message = `the disk driver would read ${quote(`${key}=${value}`)} as other tags: use no comma, and no = in the key`;
+          yield { path: ['spec', 'platform', ...path, index], message };
+        }
+      }
     },
   },
   {

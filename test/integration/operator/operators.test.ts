@@ -250,6 +250,15 @@ describeWithApiServer('the operators', () => {
     await harness.deleteCluster('early');
   });
 
+  test('the default infraID fits the labels of Google Cloud, however long the name', async () => {
+    const name = 'long-'.repeat(9) + 'name';
+    const gcp = { endpointAccess: 'Private', project: 'example-project', region: 'us-central1' };
+    await harness.applyCluster(name, { platform: { type: 'GCP', gcp }, publishing: {} });
+    const hcp = await waitFor('the control plane', () => harness.admin.get(HostedControlPlane, inside(name, name)));
+    expect(hcp!.spec.infraID).toMatch(/^clusters-long-.{20,36}$/);
+    await harness.deleteCluster(name);
+  });
+
   test("a highly available cluster with the user's own keys, beside an invalid one", async () => {
     await harness.applyCluster('bad', { networking: { serviceNetwork: [{ cidr: '10.132.0.0/16' }] } });
     await harness.applyCluster('ha', {

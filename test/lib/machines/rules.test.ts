@@ -54,6 +54,18 @@ test('an infraID that is too long is reported where it was written, before it is
   expect(declare(50)).not.toThrow();
 });
 
+test('a tag that the disk driver would split is refused', () => {
+  const management = ManagementCluster.fromAttributes();
+  const declare = (key: string, value: string) => () =>
+    new HostedClusterStack(new App(), 'demo', {
+      management,
+      platform: { type: 'AWS', endpointAccess: 'Private', resourceTags: [{ key, value }] },
+    });
+  expect(declare('team', 'a,owner=b')).toThrow(/platform\.resourceTags\[0]\n.*no comma.*\[tag-separator]/);
+  expect(declare('a=b', 'c')).toThrow('tag-separator');
+  expect(declare('team', 'a=b c')).not.toThrow();
+});
+
 describe.each(['BuiltIn', 'Upstream'] as const)('KubeVirt with the %s operator', (type) => {
   const annotations = { 'hypershift.openshift.io/capi-provider-kubevirt-image': 'example.com/capk:1' };
   const installed = (more: object = {}) =>
