@@ -70,8 +70,3 @@ export function requests(cpu: string, memory: string): k8s.ResourceRequirements 
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
-
-/** Kubernetes expands `$(NAME)` in arguments and variables; this keeps text as it is. */
-export function literal(text: string): string {
-  return text.replace(/\$(?=[$(])/g, '$$$$');
-}

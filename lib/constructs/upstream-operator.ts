@@ -4,8 +4,9 @@ import { Construct } from 'constructs';
 import * as z from 'zod';
 import { flag, hostname, image, objectName, stringMap, text } from '../api/fields';
 import { OPERATOR_NAMESPACES } from '../api/group';
+import { verbatim } from '../api/verbatim';
 import { addRestrictedNamespace } from './namespace';
-import { digest, literal, requests, RESTRICTED_CONTAINER, restrictedPod } from './pods';
+import { digest, requests, RESTRICTED_CONTAINER, restrictedPod } from './pods';
 
 export const INSTALLER_NAME = 'hypershift-installer';
 
@@ -176,7 +177,7 @@ export class UpstreamOperator extends Construct {
       roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
       subjects: [{ kind: 'ServiceAccount', ...metadata }],
     });
-    const args = installerArguments(options).map(literal);
+    const args = installerArguments(options).map(verbatim);
     const container = { name: 'install', image: options.image, command: ['/usr/bin/hypershift'], args };
     this.job = new k8s.KubeJob(this, 'Job', {
       // A Job cannot be changed, so other settings make another Job.

@@ -1,6 +1,7 @@
 import { DEFAULT_NODE_PORT_RANGE } from '../../../lib/api/configuration';
 import { DEFAULT_ISSUER_URL } from '../../../lib/api/hosted-cluster';
 import { componentImage } from '../../../lib/api/releases';
+import { verbatim } from '../../../lib/api/verbatim';
 import { trustBundle } from '../../pki';
 import { ConfigMap, hostPort, type PodSpec } from '../../runtime';
 import {
@@ -135,8 +136,7 @@ const component: Component = {
           name: API_SERVER,
           image: componentImage(cp.spec, 'kube-apiserver'),
           command: ['kube-apiserver'],
-          // The kubelet would expand $(NAME) in a user's text.
-          args: toArgs(flags).map((arg) => arg.split('$').join('$$')),
+          args: toArgs(flags).map(verbatim),
           ports: [{ name: 'client', containerPort: PORT }],
           volumeMounts: [...mounts.volumeMounts, ...added.flatMap(({ volumeMounts = [] }) => volumeMounts)],
           resources: { requests: { cpu: '150m', memory: '512Mi' } },

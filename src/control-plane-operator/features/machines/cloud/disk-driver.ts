@@ -4,7 +4,7 @@ import { allow, READ } from '../../../../../lib/machines/policy';
 import { cloudImage } from '../../../../../lib/machines/requirements';
 import { type Container, type Manifest, type PodSpec, ServiceAccount } from '../../../../runtime';
 import { type ControlPlane, type Flags, toArgs } from '../../../framework';
-import { verbatim } from '../../verbatim';
+import { verbatim } from '../../../../../lib/api/verbatim';
 import {
   clusterRole,
   clusterRoleBinding,
