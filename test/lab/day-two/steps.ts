@@ -90,7 +90,9 @@ export async function servedSerials(cluster: LabCluster) {
     socket.destroy();
     return serialNumber;
   };
-  return Promise.all((await cluster.pods('kube-apiserver')).map(ask));
+  // A pod that has ended stays listed for a moment, with no network.
+  const pods = await cluster.pods('kube-apiserver');
+  return Promise.all(pods.filter(({ status }) => !['Succeeded', 'Failed'].includes(status.phase)).map(ask));
 }
 
 /** Sends a request for a break-glass certificate. `approve` resolves with the answer. */
