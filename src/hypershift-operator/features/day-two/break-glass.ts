@@ -28,7 +28,7 @@ async function sign({ client, clusters, namespaceOf }: Management, request: Cert
 
   const secret = await client.get(Secret, { name: BREAK_GLASS_SIGNER, namespace: namespaceNameOf(cluster) });
   const authority = secret && authorityFromEntries((key) => secretValue(secret, key));
-  if (!authority || (authority.generation ?? 1) < (settings.generation ?? 1)) {
+  if (!authority || (authority.generation ?? 1) !== (settings.generation ?? 1)) {
     throw new Error(`The CA of ${signerName} is not ready.`);
   }
   const answer = await answerRequest(request.spec, settings, authority.signer);
