@@ -29,7 +29,8 @@ export async function reconcileComponents(
 async function reconcile(component: Component, cp: ControlPlane, findings: Findings): Promise<void> {
   const { name, dependsOn = [API_SERVER], firstAwaits } = component;
   const applied = await findings.attempt(name, async () => {
-    const hasOwnStart = firstAwaits !== undefined && !liveWorkload(cp, name);
+    // In a cluster that is declared asleep, what it awaits would never come.
+    const hasOwnStart = firstAwaits !== undefined && !liveWorkload(cp, name) && !cp.spec.hibernate;
     const awaited = hasOwnStart && firstAwaits(cp);
     if (awaited) throw new Waiting(`waiting for ${awaited}`);
     const objects = [...(component.objects?.(cp) ?? []), ...disruptionBudgets(component, cp)];

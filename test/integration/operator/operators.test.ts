@@ -2,6 +2,7 @@ import { App } from 'cdk8s';
 import { generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { HostedClusterStack } from '../../../lib/constructs/hosted-cluster-stack';
 import { ManagementCluster } from '../../../lib/constructs/management-cluster';
+import { hibernation } from '../../../src/control-plane-operator/features/day-two/hibernation';
 import { Feature } from '../../../src/control-plane-operator/framework';
 import { createAuthority, hostsOf, isSignedBy, issueCertificate } from '../../../src/pki';
 import {
@@ -38,7 +39,7 @@ jest.setTimeout(600_000);
 describeWithApiServer('the operators', () => {
   let harness: OperatorHarness;
   beforeAll(
-    async () => void (harness = await OperatorHarness.start({ controlPlaneFeatures: [slowTeardown] })),
+    async () => void (harness = await OperatorHarness.start({ controlPlaneFeatures: [slowTeardown, hibernation] })),
     300_000,
   );
   afterAll(() => harness?.stop());
@@ -248,6 +249,17 @@ describeWithApiServer('the operators', () => {
     expect(started!.spec!.template.spec!.hostAliases).toEqual([{ ip: clusterIP, hostnames: ['etcd-client'] }]);
     await harness.condition('early', 'Available', 'False');
     await harness.deleteCluster('early');
+  });
+
+  test('a cluster that is declared asleep waits for nothing, and starts when woken', async () => {
+    await harness.applyCluster('asleep', { hibernate: true });
+    await harness.condition('asleep', 'Hibernated', 'True');
+    await harness.quiet();
+    expect((await deployment('asleep', 'kube-apiserver'))?.spec?.replicas).toBe(0);
+    await harness.condition('asleep', 'Progressing', 'False');
+    await patch('asleep', { hibernate: false });
+    await harness.settled('asleep');
+    await harness.deleteCluster('asleep');
   });
 
   test('the default infraID fits the labels of Google Cloud, however long the name', async () => {
