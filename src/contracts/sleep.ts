@@ -20,3 +20,9 @@ export const sleepOf = (hcp: KubeObject | undefined): string | undefined =>
 
 export const reportsAsleep = (cluster: { status?: { conditions?: readonly Condition[] } }): boolean =>
   findCondition(cluster, 'Available')?.reason === ASLEEP;
+
+export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
+export const SLICE_MANAGER_LABEL = 'endpointslice.kubernetes.io/managed-by';
+
+/** Whether an EndpointSlice is one that the operator has added to a Service. */
+export const leadsToWaker = ({ metadata }: KubeObject): boolean => metadata.labels?.[SLICE_MANAGER_LABEL] === GROUP;

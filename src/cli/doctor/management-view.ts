@@ -2,6 +2,7 @@ import { KONNECTIVITY_SIGNER, ROOT_CA } from '../../contracts/control-plane';
 import { SHARED_INGRESS } from '../../../lib/api/backends';
 import { edgeOwner } from '../../../lib/publishing/edge-owner';
 import { gatewayProblem, TlsRoute } from '../../contracts/gateway';
+import { leadsToWaker, SERVICE_NAME_LABEL } from '../../contracts/sleep';
 import { SHARED_INGRESS_NAMESPACE } from '../../../lib/api/group';
 import { routeName } from '../../../lib/api/hostnames';
 import type { ServiceName } from '../../../lib/api/services';
@@ -70,7 +71,9 @@ export class ManagementView {
   async ready(hop: HopName, namespace: string, service: string): Promise<Check> {
     const slices = await this.list(EndpointSlice, namespace).catch(skipIfForbidden(hop));
     if (slices && 'check' in slices) return slices.check;
-    const own = (slices ?? []).filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === service);
+    const own = (slices ?? []).filter(
+      (slice) => slice.metadata.labels?.[SERVICE_NAME_LABEL] === service && !leadsToWaker(slice),
+    );
     const ready = own.flatMap(({ endpoints }) => endpoints ?? []).filter((each) => each.conditions?.ready !== false);
     const { size } = new Set(ready.map(({ targetRef, addresses }) => targetRef?.name ?? addresses[0]));
     if (size > 0) return ok(hop, `${size} ready behind the Service ${service}`);

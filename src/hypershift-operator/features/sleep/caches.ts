@@ -1,10 +1,11 @@
 import { WAKER } from '../../../../lib/api/programs';
+import { SERVICE_NAME_LABEL, SLICE_MANAGER_LABEL } from '../../../contracts/sleep';
 import { WAKE_REASON } from '../../../contracts/waker';
 import { EndpointSlice, Event, Informer, isTrue, keyOf, NodePool, Pod } from '../../../runtime';
 import type { Cache, KubeObject } from '../../../runtime';
 import type { Management } from '../../feature';
 import { SERVICE_OBJECT_NAMES } from './held-services';
-import { SERVICE_NAME_LABEL, SLICE_MANAGER_LABEL, WAKER_NAMESPACE, type Slice, type WakerPod } from './waker-objects';
+import { WAKER_NAMESPACE, type Slice, type WakerPod } from './waker-objects';
 
 export interface PoolSummary extends KubeObject {
   readonly cluster: string;

@@ -7,14 +7,13 @@ import { FROM_MONITORING } from '../../../../lib/constructs/network-policy';
 import { restrictedPod, toEnv } from '../../../../lib/kubernetes/pods';
 import { programContainer, runProgramProbes } from '../../../contracts/pods';
 import { HELD_CLUSTER_KEY, HELD_CLUSTER_LABEL, type HeldCluster } from '../../../contracts/waker';
+import { SERVICE_NAME_LABEL, SLICE_MANAGER_LABEL } from '../../../contracts/sleep';
 import { ConfigMap, Deployment, EndpointSlice, NetworkPolicy, PodDisruptionBudget } from '../../../runtime';
 import type { KubeObject, Manifest, PodSpec } from '../../../runtime';
 import { HELD_SERVICES, type HeldService } from './held-services';
 
 export const WAKER_NAMESPACE = OPERATOR_NAMESPACES.BuiltIn;
 export const WAKER_LABELS = { app: WAKER };
-export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
-export const SLICE_MANAGER_LABEL = 'endpointslice.kubernetes.io/managed-by';
 
 /** The name of a cluster's ConfigMap and NetworkPolicy beside the waker. */
 export const heldName = (controlPlaneNamespace: string): string => `${WAKER}-${controlPlaneNamespace}`;
