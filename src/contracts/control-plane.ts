@@ -97,3 +97,7 @@ export const BACKUP_SUCCEEDED = 'BackupSucceeded';
 export const BREAK_GLASS_SIGNER = 'break-glass-signer';
 
 export const breakGlassSignerName = (namespace: string): string => `${GROUP}/${namespace}.break-glass`;
+
+/** While it has this reason, neither the Ignition server nor the tunnel is meant to run. */
+export const IGNITION_AVAILABLE = 'IgnitionEndpointAvailable';
+export const NO_NODES = 'NoNodes';

@@ -3,7 +3,9 @@ import { checkServerIdentity, type TLSSocket } from 'node:tls';
 import { nameCovers } from '../../../lib/api/hostnames';
 import type { ServiceName } from '../../../lib/api/services';
 import type { Endpoint, EntryPoint, PlannedRecord } from '../../../lib/publishing/plan-types';
+import { IGNITION_AVAILABLE, NO_NODES } from '../../contracts/control-plane';
 import { hostPort } from '../../runtime/connection';
+import { findCondition } from '../../runtime/status';
 import { type LiveCluster, oneLine } from '../live/clusters';
 import { broken, type Check, isBroken, ok, skipped } from './checks';
 import type { Entry, ManagementView } from './management-view';
@@ -85,6 +87,7 @@ export class EndpointProbe {
     const dns = host ? await this.lookUp(host, entry) : skipped('dns', 'its address cannot be told');
     yield dns;
     yield* await management.router(endpoint, entryPoint);
+    if (this.waitsForNodes) return yield skipped('pods', 'it starts with the first NodePool');
     yield await management.ready(
       'pods',
       cluster.plan.controlPlaneNamespace,
@@ -92,6 +95,11 @@ export class EndpointProbe {
     );
     if (host && port && dns.result === 'ok') yield* this.connect(host, port);
     else yield skipped('tcp', 'not probed from here');
+  }
+
+  private get waitsForNodes(): boolean {
+    const isForNodes = ['Ignition', 'Konnectivity'].includes(this.endpoint.service);
+    return isForNodes && findCondition(this.context.cluster.object, IGNITION_AVAILABLE)?.reason === NO_NODES;
   }
 
   /** A private path that fails from outside the guest network is working as it should. */

@@ -1,4 +1,12 @@
-import type { Feature, Flags } from '../framework';
+import { poolOf } from '../../contracts/node-pools';
+import type { ControlPlane, Feature, Flags } from '../framework';
+
+const isSmall = ({ highlyAvailable, spec }: ControlPlane): boolean =>
+  !highlyAvailable && (spec.sizing?.class ?? 'Small') === 'Small';
+
+/** Whether what only nodes need is running. A small cluster starts it for its first pool, or a node that has none. */
+export const servesNodes = (cp: ControlPlane): boolean =>
+  !isSmall(cp) || cp.hcp.status?.nodeEndpoints !== undefined || cp.secrets.list().some(poolOf);
 
 /** Kinds of which a cluster has few, and that nodes do not watch. Each cache would wake once a second. */
 const UNCACHED = {
@@ -31,7 +39,7 @@ const ON_ONE_CORE = ['etcd', 'kube-controller-manager', 'kube-scheduler'];
 /** Has a small cluster with a single replica start sooner, and idle on less. Extra arguments override its flags. */
 export const smallCluster = (): Feature => ({
   name: 'small-cluster',
-  enabled: ({ highlyAvailable, spec }) => !highlyAvailable && (spec.sizing?.class ?? 'Small') === 'Small',
+  enabled: isSmall,
   flags: (component) => FLAGS[component] ?? {},
 
   adjust({ metadata, spec }) {

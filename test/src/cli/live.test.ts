@@ -110,6 +110,23 @@ describe('hsc doctor', () => {
     expect(await causeOf()).toMatchObject({ service: 'APIServer', hop, detail: expect.stringContaining(detail) });
   });
 
+  test("does not take the waker for a Service's own pods", async () => {
+    serve('BuiltIn', await backend());
+    const [slice] = served.endpointslices as any[];
+    slice.metadata.labels['endpointslice.kubernetes.io/managed-by'] = 'hypershift-constructs.dev';
+    expect(await causeOf()).toMatchObject({ service: 'APIServer', hop: 'pods' });
+  });
+
+  test.each([
+    ['NoNodes', undefined],
+    ['OperatorNotReporting', 'Ignition'],
+  ])('with Ignition unknown for the reason %s, blames %s for having no pod', async (reason, blamed) => {
+    const ignition = { ...condition('IgnitionEndpointAvailable', 'Unknown'), reason };
+    serve('BuiltIn', await backend(), { conditions: [...AVAILABLE.conditions, ignition] });
+    (served.endpointslices as any[]).pop();
+    expect((await causeOf())?.service).toBe(blamed);
+  });
+
   test('gives up on a server that stays silent', async () => {
     serve('BuiltIn', await listen(createTcpServer((socket) => socket.on('error', () => {}).resume())));
     expect(await causeOf('--timeout', '2')).toMatchObject({

@@ -1,8 +1,10 @@
 import { asGroup, clusterRoleBinding } from '../../../../lib/kubernetes/rbac';
+import { IGNITION_AVAILABLE, NO_NODES } from '../../../contracts/control-plane';
 import { IGNITION_PORT } from '../../../contracts/ignition-tokens';
-import { condition, hostPort } from '../../../runtime';
+import { condition, hostPort, unknownCondition, type Condition } from '../../../runtime';
 import {
   type Component,
+  type ControlPlane,
   type Feature,
   Mounts,
   programContainer,
@@ -12,6 +14,7 @@ import {
   Waiting,
 } from '../../framework';
 import { type MachineWatch, userDataOfMachines } from '../machines/cluster-api/watch';
+import { servesNodes } from '../small-cluster';
 import { nodeCluster } from './node-cluster';
 import { BOOTSTRAP_GROUP } from './nodes/bootstrap-tokens';
 import { runNodePools } from './nodes/pools';
@@ -21,6 +24,7 @@ const CERTIFICATE = `${IGNITION_SERVER}-serving`;
 
 const server: Component = {
   name: IGNITION_SERVER,
+  enabled: servesNodes,
   dependsOn: [],
   firstStartWaitsFor: untilApiServes,
   objects: () => serverIdentity,
@@ -47,6 +51,12 @@ const server: Component = {
     };
   },
 };
+
+function availability(cp: ControlPlane): Condition {
+  if (!servesNodes(cp)) return unknownCondition(IGNITION_AVAILABLE, NO_NODES, 'It starts with the first NodePool.');
+  const available = cp.components.get(IGNITION_SERVER)?.available ?? false;
+  return condition(IGNITION_AVAILABLE, available, available ? undefined : 'WaitingForAvailable');
+}
 
 /** All that turns a machine into a node: the Ignition server, each pool's user data, and kubelets' certificates. */
 export const ignition = (watch: MachineWatch): Feature => {
@@ -75,8 +85,7 @@ export const ignition = (watch: MachineWatch): Feature => {
     reconcile(cp) {
       // A sleeping cluster wakes for this.
       if (dueAt > Date.now()) cp.requeue(dueAt - Date.now());
-      const available = cp.components.get(IGNITION_SERVER)?.available ?? false;
-      cp.setCondition(condition('IgnitionEndpointAvailable', available, available ? undefined : 'WaitingForAvailable'));
+      cp.setCondition(availability(cp));
       const { host, port } = cp.endpoint('Ignition', 'nodes');
       cp.status.ignitionEndpoint = port === 443 && !host.includes(':') ? host : hostPort(host, port);
     },

@@ -5,6 +5,7 @@ import { apiServerReplicas } from '../../core/api-server';
 import { guestNetworks } from '../../core/networks';
 import { type ControlPlane, type Feature, type Flags, Mounts, programContainer, toArgs } from '../../framework';
 import { awaited } from '../awaited';
+import { servesNodes } from '../small-cluster';
 import { fromField, inSystem, onEveryNode, UNPRIVILEGED } from './guest/objects';
 import { proxySecrets, proxyVariable } from './http-proxy';
 import { AGENT, HOP, NodeSide, reportNodeSide } from './node-side';
@@ -47,6 +48,31 @@ function program({ image }: ControlPlane, name: string, command: string, flags: 
   return { ...programContainer(image, 'konnectivity'), name, args: [command, ...toArgs(flags)] };
 }
 
+function tunnelServer(cp: ControlPlane, mounts: Mounts): Container {
+  const server = program(cp, SERVER, 'server', {
+    'uds-name': SOCKET,
+    'agent-port': AGENT_PORT,
+    'health-port': HEALTH_PORT,
+    'cluster-ca-cert': mounts.secret(SERVER, 'ca.crt'),
+    'cluster-cert': mounts.secret(SERVER, 'tls.crt'),
+    'cluster-key': mounts.secret(SERVER, 'tls.key'),
+    'api-server': '127.0.0.1:6443',
+    // Agents look for this many servers, so they find each one that an autoscaler adds.
+    'server-count': apiServerReplicas(cp).max,
+  });
+  return {
+    ...server,
+    ports: [{ name: 'konnectivity', containerPort: AGENT_PORT }],
+    volumeMounts: [...mounts.volumeMounts, SOCKET_MOUNT],
+    livenessProbe: {
+      httpGet: { path: '/healthz', port: HEALTH_PORT },
+      initialDelaySeconds: 60,
+      periodSeconds: 30,
+      timeoutSeconds: 10,
+    },
+  };
+}
+
 /** The tunnel through which the API server reaches into its guest, and the hop by which pods reach the API server. */
 export const konnectivity = (): Feature => {
   let nodeSide: NodeSide | undefined;
@@ -61,17 +87,8 @@ export const konnectivity = (): Feature => {
 
     apiServer(cp) {
       const [own, apiServers] = [new Mounts(), new Mounts()];
-      const server = program(cp, SERVER, 'server', {
-        'uds-name': SOCKET,
-        'agent-port': AGENT_PORT,
-        'health-port': HEALTH_PORT,
-        'cluster-ca-cert': own.secret(SERVER, 'ca.crt'),
-        'cluster-cert': own.secret(SERVER, 'tls.crt'),
-        'cluster-key': own.secret(SERVER, 'tls.key'),
-        'api-server': '127.0.0.1:6443',
-        // Agents look for this many servers, so they find each one that an autoscaler adds.
-        'server-count': apiServerReplicas(cp).max,
-      });
+      // With no server behind the socket, what the API server dials in the guest's name still goes nowhere else.
+      const sidecars = servesNodes(cp) || cp.spec.auditWebhook?.name ? [tunnelServer(cp, own)] : [];
       return {
         flags: {
           'egress-selector-config-file': apiServers.configMap(EGRESS_CONFIG, 'config.json'),
@@ -80,19 +97,7 @@ export const konnectivity = (): Feature => {
         },
         volumes: [...own.volumes, ...apiServers.volumes, { name: SOCKET_MOUNT.name, emptyDir: {} }],
         volumeMounts: [...apiServers.volumeMounts, SOCKET_MOUNT],
-        sidecars: [
-          {
-            ...server,
-            ports: [{ name: 'konnectivity', containerPort: AGENT_PORT }],
-            volumeMounts: [...own.volumeMounts, SOCKET_MOUNT],
-            livenessProbe: {
-              httpGet: { path: '/healthz', port: HEALTH_PORT },
-              initialDelaySeconds: 60,
-              periodSeconds: 30,
-              timeoutSeconds: 10,
-            },
-          },
-        ],
+        sidecars,
         objects: [egressConfig],
       };
     },
