@@ -1,8 +1,21 @@
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
 
 const root = resolve(__dirname, '..');
+
+/** An `import` of Node's own module loads all that its getters would, such as an HTTP client in WebAssembly. */
+const requireBuiltins: Plugin = {
+  name: 'require-builtins',
+  setup(bundler) {
+    const namespace = 'builtin';
+    bundler.onResolve({ filter: /^[\w:/]+$/, namespace: 'file' }, ({ path, kind }) =>
+      isBuiltin(path) && kind === 'import-statement' ? { path, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({ contents: `module.exports = require('${path}');` }));
+  },
+};
 
 /** Bundles each `src/NAME/main.ts` into `OUTDIR/NAME.mjs`. Code that programs share goes into chunks beside them. */
 export async function bundlePrograms(outdir: string = join(root, 'dist/programs')): Promise<void> {
@@ -16,6 +29,7 @@ export async function bundlePrograms(outdir: string = join(root, 'dist/programs'
     outExtension: { '.js': '.mjs' },
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
+    plugins: [requireBuiltins],
     splitting: true,
     format: 'esm',
     platform: 'node',
@@ -24,7 +38,7 @@ export async function bundlePrograms(outdir: string = join(root, 'dist/programs'
     lineLimit: 200,
     legalComments: 'external',
     logLevel: 'warning',
-    // Bundled CommonJS packages still call require() for Node's own modules.
+    // For Node's own modules.
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
