@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { block, flag, optional } from './fields';
-
-export const DEFAULT_COREDNS_REPLICAS = 2;
+import { DEFAULT_COREDNS_REPLICAS } from './defaults';
 
 export const addOns = block('AddOns', {
   metricsServer: optional(flag, 'Runs metrics-server, for `kubectl top` and pod autoscaling.', 'false'),

@@ -1,7 +1,6 @@
 import { valueAt } from '../util/json';
-import { DEFAULT_ISSUER_URL } from './hosted-cluster';
 import type { KindName } from './kinds';
-import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from './networking';
+import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK, DEFAULT_ISSUER_URL } from './defaults';
 
 /** A CEL rule over `spec`, which the API server checks on each write. */
 export interface AdmissionRule {

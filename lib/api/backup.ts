@@ -1,16 +1,9 @@
 import * as z from 'zod';
 import { block, matching, objectName, optional, required, text } from './fields';
+import { DEFAULT_BACKUPS_KEPT } from './defaults';
+import { BACKUP_KEYS } from './names';
 
-export const DEFAULT_BACKUPS_KEPT = 14;
 export const DEFAULT_S3_REGION = 'us-east-1';
-
-/** The entries of the Secrets and the ConfigMap that these settings name. */
-export const BACKUP_KEYS = {
-  passphrase: 'passphrase',
-  accessKeyId: 'AWS_ACCESS_KEY_ID',
-  secretAccessKey: 'AWS_SECRET_ACCESS_KEY',
-  certificateAuthority: 'ca-bundle.crt',
-} as const;
 
 const named = block('NamedReference', { name: required(objectName, 'The name of an object in the same namespace.') });
 

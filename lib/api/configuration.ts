@@ -1,11 +1,10 @@
 import { apiServer } from './api-server';
 import { authentication, oauth } from './authentication';
-import { SIZED_COMPONENTS } from './day-two';
+import { SIZED_COMPONENTS } from './names';
 import { featureGate } from './feature-gates';
 import { block, matching, only, optional, stringMap } from './fields';
 import { proxy } from './proxy';
-
-export const DEFAULT_NODE_PORT_RANGE = '30000-32767';
+import { DEFAULT_NODE_PORT_RANGE } from './defaults';
 
 const network = block(
   'NetworkConfiguration',

@@ -1,17 +1,8 @@
 import * as z from 'zod';
 import { backup, restore } from './backup';
 import { block, flag, oneOf, only, optional, quantity, required } from './fields';
-
-/** The defaults of the day-two settings. */
-export const DAY_TWO_DEFAULTS = {
-  leafLifetimeDays: 365,
-  overlapMinutes: 1440,
-  breakGlassMinutes: 480,
-  targetCpuPercent: 80,
-  defragmentAboveMiB: 100,
-} as const;
-
-export const SIZED_COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const;
+import { DAY_TWO_DEFAULTS } from './defaults';
+import { SIZED_COMPONENTS } from './names';
 
 const between = (min: number, max: number): z.ZodType => z.int32().min(min).max(max);
 const withDefault = (schema: z.ZodType, description: string, name: keyof typeof DAY_TWO_DEFAULTS): z.ZodType =>

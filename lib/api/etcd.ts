@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { block, optional, quantity, requiredUpstream, text } from './fields';
-
-export const DEFAULT_ETCD_VOLUME_SIZE = '8Gi';
+import { DEFAULT_ETCD_VOLUME_SIZE } from './defaults';
 
 const storage = block(
   'EtcdStorage',

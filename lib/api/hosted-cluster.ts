@@ -10,11 +10,10 @@ import { block, defaulted, localReference, only, optional, required, requiredUps
 import { networking } from './networking';
 import { olm } from './olm';
 import { platform } from './platforms';
-import { release } from './releases';
+import { release } from './release-fields';
 import { secretEncryption } from './secret-encryption';
 import { publishing, services } from './services';
-
-export const DEFAULT_ISSUER_URL = 'https://kubernetes.default.svc';
+import { DEFAULT_ISSUER_URL } from './defaults';
 
 export const pausedUntil = optional(
   field.matching(

@@ -66,3 +66,9 @@ function fnv1a(text: string): string {
   const hash = Buffer.from(text).reduce((state, byte) => Math.imul(state ^ byte, 0x01000193), 0x811c9dc5);
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
+
+export const noProxyEntries = (noProxy = ''): string[] =>
+  noProxy
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);

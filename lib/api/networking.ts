@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import { block, cidr, defaulted, ipAddress, only, optional, port, required } from './fields';
-
-export const DEFAULT_CLUSTER_NETWORK = '10.132.0.0/14';
-export const DEFAULT_SERVICE_NETWORK = '172.31.0.0/16';
-export const DEFAULT_ADVERTISE_ADDRESSES = { IPv4: '172.20.0.1', IPv6: 'fd00::1' } as const;
+import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from './defaults';
 
 export const allowedCIDRBlocks = z.array(cidr).max(500);
 

@@ -3,7 +3,7 @@ import * as field from './fields';
 import { block, count, duration, intOrString, only, optional, required, requiredUpstream } from './fields';
 import { pausedUntil } from './hosted-cluster';
 import { poolPlatform } from './node-pool-platforms';
-import { poolRelease } from './releases';
+import { poolRelease } from './release-fields';
 
 const management = block(
   'NodePoolManagement',

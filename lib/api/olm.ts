@@ -1,10 +1,7 @@
 import * as z from 'zod';
 import * as field from './fields';
 import { block, dnsLabel, localReference, matching, objectName, optional, required, stringMap, text } from './fields';
-
-/** In the guest: the controllers' leases, their pull secret, and their record of what is installed. */
-export const OLM_NAMESPACE = 'olmv1-system';
-export const DEFAULT_CRDS_CONFIG_MAP = 'olm-crds';
+import { DEFAULT_CRDS_CONFIG_MAP } from './defaults';
 
 const LABEL = '[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?';
 const HOST = `${LABEL}((\\.${LABEL})+(:\\d+)?|:\\d+)`;

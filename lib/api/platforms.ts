@@ -16,27 +16,7 @@ import {
   text,
   uuid,
 } from './fields';
-
-/** Each platform, with the key of its block under `spec.platform`. */
-export const PLATFORM_KEYS = {
-  AWS: 'aws',
-  Azure: 'azure',
-  GCP: 'gcp',
-  KubeVirt: 'kubevirt',
-  Agent: 'agent',
-  OpenStack: 'openstack',
-  PowerVS: 'powervs',
-  IBMCloud: 'ibmcloud',
-  None: undefined,
-} as const;
-
-/** The keys of `release.images` whose defaults are in lib/platforms. */
-export const PLATFORM_IMAGE_NAMES = [
-  ...(['aws', 'azure', 'gcp', 'openstack', 'powervs'] as const).map((name) => `cluster-api-${name}` as const),
-  ...(['aws', 'azure', 'gcp'] as const).flatMap(
-    (name) => [`${name}-cloud-controller-manager`, `${name}-disk-driver`] as const,
-  ),
-];
+import { PLATFORM_KEYS } from './names';
 
 type PlatformName = keyof typeof PLATFORM_KEYS;
 export const PLATFORM_TYPES = Object.keys(PLATFORM_KEYS) as [PlatformName, ...PlatformName[]];

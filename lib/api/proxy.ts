@@ -20,9 +20,3 @@ export const proxy = block(
   },
   'readinessEndpoints',
 );
-
-export const noProxyEntries = (noProxy = ''): string[] =>
-  noProxy
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);

@@ -1,7 +1,6 @@
-import { block, image, matching, only, optional, requiredUpstream } from './fields';
 import { MACHINE_IMAGES } from './machine-images';
 import { OLM_IMAGES } from './olm-release';
-import { PLATFORM_IMAGE_NAMES } from './platforms';
+import { PLATFORM_IMAGE_NAMES } from './names';
 import type { HostedClusterSpec } from './types.generated';
 
 /** For new clusters only: one that names no release stays on the version that it runs. */
@@ -92,6 +91,9 @@ function defaultImages(spec: ImageSettings): Record<ComponentImageName, string> 
   };
 }
 
+/** The keys of `release.images`. */
+export const IMAGE_NAMES = [...Object.keys(defaultImages({})), ...PLATFORM_IMAGE_NAMES];
+
 /** A default image, and its key in `release.images`. */
 export interface PinnedImage {
   readonly name: ComponentImageName | (typeof PLATFORM_IMAGE_NAMES)[number];
@@ -130,38 +132,3 @@ export function openShiftVersionOf(releaseImage: string): string | undefined {
   const version = tag.replace(/-(multi|x86_64|amd64|aarch64|arm64|ppc64le|s390x)(?=-|$)/g, '');
   return /^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$/.test(version) ? version : undefined;
 }
-
-const kubernetesVersion = matching(
-  /^1\.(0|[1-9]\d*)\.(0|[1-9]\d*)$/,
-  16,
-  `must be a Kubernetes version such as ${DEFAULT_RELEASE}`,
-);
-const releaseImage = only('Upstream', requiredUpstream(image, 'The OpenShift release image.'));
-
-const overrides = block(
-  'ComponentImages',
-  Object.fromEntries(
-    [...Object.keys(defaultImages({})), ...PLATFORM_IMAGE_NAMES].map((name) => [
-      name,
-      optional(image, `The image of ${name}.`, "the release's"),
-    ]),
-  ),
-);
-
-export const release = block('Release', {
-  version: only(
-    'BuiltIn',
-    optional(
-      kubernetesVersion,
-      'The Kubernetes version.',
-      "the one that it runs; for a new cluster, the operator's default",
-    ),
-  ),
-  images: only('BuiltIn', optional(overrides, "Images that replace the release's. Mirrors do not apply to them.")),
-  image: releaseImage,
-});
-
-export const poolRelease = block('NodePoolRelease', {
-  version: only('BuiltIn', optional(kubernetesVersion, 'The version of the kubelet.', "the control plane's")),
-  image: releaseImage,
-});

@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import { block, image, localReference, matching, only, optional, required, stringMap } from './fields';
 
-/** The subject of the token with which a KMS plugin signs in. No service account has it, so no guest can get one. */
-export const KMS_SUBJECT = 'hypershift-constructs:kms-plugin';
-
 const upTo = (length: number): z.ZodString => z.string().min(1).max(length);
 
 const aws = block(

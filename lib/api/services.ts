@@ -2,9 +2,8 @@ import * as z from 'zod';
 import { SHARED_INGRESS_NAMESPACE } from './group';
 import { block, cidr, dnsLabel, flag, hostname, hostOrAddress, objectName, oneOf } from './fields';
 import { optional, required, stringMap } from './fields';
+import { SERVICE_NAMES } from './names';
 
-/** The four services that a control plane publishes. */
-export const SERVICE_NAMES = ['APIServer', 'OAuthServer', 'Konnectivity', 'Ignition'] as const;
 /** One of the four services that a control plane publishes. */
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 

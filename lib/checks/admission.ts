@@ -3,7 +3,7 @@ import { type CustomResourceDefinition } from '../api/crd-shape';
 import { customResourceDefinitions } from '../api/crds';
 import { PLATFORM_TYPES } from '../api/platforms';
 import { alternatives } from '../util/problems';
-import { SERVICE_NAMES } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import type { PlatformType } from '../api/types.generated';
 import { traitsOf } from '../publishing/platforms';
 import { NETWORK_ADMISSION_RULES } from './network-admission';

@@ -1,6 +1,7 @@
 import { valueProblems } from '../api/check-shape';
 import { KINDS } from '../api/kinds';
-import { publishing as publishingSchema, SERVICE_NAMES } from '../api/services';
+import { publishing as publishingSchema } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import type { HostedClusterObject, NodePoolObject, ServiceEntry } from '../api/types.generated';
 import { modeOf } from '../publishing/mode';
 import { planFor } from '../publishing/plan';

@@ -1,9 +1,9 @@
 import { normalizeHost } from '../util/addresses';
 import type { OperatorType } from '../api/group';
 import { merged } from '../util/json';
-import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../api/networking';
-import { PLATFORM_KEYS } from '../api/platforms';
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../api/defaults';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES, PLATFORM_KEYS } from '../api/names';
 import type {
   HostedClusterObject,
   HostedClusterSpec,

@@ -1,5 +1,5 @@
 import type { AdmissionRule } from '../api/admission';
-import { DEFAULT_ADVERTISE_ADDRESSES } from '../api/networking';
+import { DEFAULT_ADVERTISE_ADDRESSES } from '../api/defaults';
 import * as limits from './ranges';
 
 // The limits of a built-in cluster's ranges as CEL, since a cluster that is admitted with wrong ones cannot be corrected.

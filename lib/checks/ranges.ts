@@ -1,7 +1,7 @@
-import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../api/networking';
+import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../api/defaults';
 import type { HostedClusterSpec } from '../api/types.generated';
 import { type IpFamily, type IpRange, parseCidr } from '../util/addresses';
-import { type FieldPath, formatPath } from '../util/problems';
+import type { FieldPath } from '../util/problems';
 
 export const NETWORKING = ['spec', 'networking'];
 
@@ -29,8 +29,8 @@ export function rangesOf({ networking }: HostedClusterSpec, only?: RangeField): 
     lists[field].flatMap(({ cidr, hostPrefix }, index) => {
       const range = parseCidr(cidr);
       const path = [...NETWORKING, field, index, 'cidr'];
-      const shown = `${formatPath([field, index])} ${cidr}`;
-      return range ? Object.assign(range, { field, index, path, shown, hostPrefix: hostPrefix || undefined }) : [];
+      const shown = `${field}[${index}] ${cidr}`;
+      return range ? { field, index, path, shown, hostPrefix: hostPrefix || undefined, ...range } : [];
     }),
   );
 }

@@ -31,7 +31,8 @@ function pod({ image, namespace, openShift, env = {} }: BuiltInOperatorSettings)
     name: NAME,
     image,
     imagePullPolicy: 'IfNotPresent',
-    command: ['node', '--max-semi-space-size=4', `/app/${NAME}.mjs`],
+    // V8 would let the heap grow to four times what is in use.
+    command: ['node', '--max-semi-space-size=4', '--heap-growing-percent=30', `/app/${NAME}.mjs`],
     env: [
       ...toEnv({ POD_NAMESPACE: namespace, OPERATOR_IMAGE: image }),
       { name: 'POD_IP', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } },

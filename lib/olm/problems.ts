@@ -1,4 +1,5 @@
-import { LABEL_KEY, OLM_NAMESPACE } from '../api/olm';
+import { LABEL_KEY } from '../api/olm';
+import { OLM_NAMESPACE } from '../api/names';
 import type { Catalog, Extension } from '../api/types.generated';
 import { placementAnnotations } from './objects';
 import { namespaceOf } from './settings';

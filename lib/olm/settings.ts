@@ -1,4 +1,4 @@
-import { DEFAULT_CRDS_CONFIG_MAP } from '../api/olm';
+import { DEFAULT_CRDS_CONFIG_MAP } from '../api/defaults';
 import { componentImage } from '../api/releases';
 import type { Catalog, Extension, HostedClusterSpec, Olm } from '../api/types.generated';
 

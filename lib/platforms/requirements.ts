@@ -1,7 +1,7 @@
 // What a declaration must say before the built-in operator runs a cloud's controllers or makes machines.
 import { MAX_LABEL_LENGTH } from '../api/hostnames';
 import { valueAt } from '../util/json';
-import { PLATFORM_KEYS } from '../api/platforms';
+import { PLATFORM_KEYS } from '../api/names';
 import type { HostedClusterSpec, NodePoolSpec, PlatformType } from '../api/types.generated';
 import { findCloud, hasProvider, PLATFORMS } from '.';
 import type { CloudController, Fields } from './platform';

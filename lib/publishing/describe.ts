@@ -1,4 +1,5 @@
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import { endpointsOf, publicEntryPointOf, unguardedServices } from './plan';
 import { type BillableResource, billableResources } from './billable';
 import type { Audience, Endpoint, Hop, PlannedRecord, PublishingPlan } from './plan-types';

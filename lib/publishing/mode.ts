@@ -1,5 +1,6 @@
 import { valueAt } from '../util/json';
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import type {
   EndpointAccess,
   HostedClusterObject,

@@ -1,4 +1,5 @@
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import { planService } from './endpoints';
 import { allowedBlocks, ingressShardName, planEntryPoint } from './entry-points';
 import { privateZone } from '../api/hostnames';

@@ -1,6 +1,7 @@
 import type { OperatorType } from '../api/group';
 import type { FieldPath } from '../util/problems';
-import { SERVICE_NAMES, type ServiceName, type StrategyType } from '../api/services';
+import type { ServiceName, StrategyType } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import type { Architecture, EndpointAccess, Platform, PlatformType, RouteVia } from '../api/types.generated';
 import type { UpstreamFeature } from '../api/upstream-releases';
 import type { PrivateLinkKind, Visibility } from './plan-types';

@@ -1,7 +1,8 @@
 import { type IpRange, parseAddress, parseCidr } from '../util/addresses';
 import { API_VERSIONS, DEFAULT_CLUSTER_NAMESPACE, SHARED_INGRESS_NAMESPACE } from '../api/group';
 import { controlPlaneNamespace, defaultRouteHost, derivedHostname, localHostname } from '../api/hostnames';
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import { at, holdsUnknown, isPending, list, type Resource, text, texts } from './resources';
 
 /** What a client dials. */

@@ -1,4 +1,5 @@
-import { SERVICE_NAMES, type ServiceName } from '../api/services';
+import type { ServiceName } from '../api/services';
+import { SERVICE_NAMES } from '../api/names';
 import type { Viewpoint } from './checks/promised-paths';
 import { labelOf } from './resources';
 import type { Place, Stage, Walk } from './walk';

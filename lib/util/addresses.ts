@@ -1,5 +1,6 @@
 import { IPv4, IPv6 } from 'ipaddr.js';
 import { isIPv4 } from 'node:net';
+import { memoized } from './memoized';
 
 export type IpFamily = 'IPv4' | 'IPv6';
 
@@ -45,10 +46,10 @@ export function parseAddress(text: string): IpRange | undefined {
   return toRange(text);
 }
 
-export function parseCidr(text: string): IpRange | undefined {
+export const parseCidr = memoized((text): IpRange | undefined => {
   const [, address, length] = /^([^/]+)\/(0|[1-9]\d{0,2})$/.exec(text) ?? [];
   return address ? toRange(address, Number(length)) : undefined;
-}
+});
 
 export function overlaps(a: IpRange, b: IpRange): boolean {
   return a.family === b.family && a.first <= b.last && b.first <= a.last;

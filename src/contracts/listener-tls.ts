@@ -1,5 +1,5 @@
 import type { SecureContextOptions, SecureVersion } from 'node:tls';
-import type { TlsSettings } from '../../lib/api/tls-profile';
+import type { TlsSettings } from '../../lib/api/ciphers';
 
 /** The variable that holds a cluster's TLS settings, as JSON. Node.js's own flags would bind outgoing connections too. */
 export const LISTENER_TLS = 'LISTENER_TLS';

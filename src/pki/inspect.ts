@@ -1,6 +1,7 @@
 import ipaddr from 'ipaddr.js';
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
+import { memoized } from '../../lib/util/memoized';
 
 /** A certificate and its private key, both PEM. */
 export interface KeyPair {
@@ -23,16 +24,8 @@ export interface CertificateRequest {
 const USAGE_IDS = { server: '1.3.6.1.5.5.7.3.1', client: '1.3.6.1.5.5.7.3.2' };
 const DNS_NAME = /^(\*\.)?[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?$/;
 
-const PARSED_LIMIT = 200;
-const parsed = new Map<string, X509Certificate>();
-
 /** OpenSSL is slow to parse, and a controller asks about the same few certificates again and again. */
-function parse(cert: string): X509Certificate {
-  if (parsed.size > PARSED_LIMIT) parsed.clear();
-  const certificate = parsed.get(cert) ?? new X509Certificate(cert);
-  parsed.set(cert, certificate);
-  return certificate;
-}
+const parse = memoized((cert) => new X509Certificate(cert));
 
 const proven = new WeakMap<X509Certificate, Set<string>>();
 

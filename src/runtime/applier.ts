@@ -1,3 +1,4 @@
+import { memoized } from '../../lib/util/memoized';
 import type { KubeClient } from './client';
 import { ownsEveryField, type FieldSet } from './field-ownership';
 import { hashOf } from './hash';
@@ -55,6 +56,9 @@ interface Tracked {
   kind: Kind;
   cache: Informer<KubeObject, Applied>;
 }
+
+/** A fleet's objects have few different sets of fields. */
+const shared = memoized((fields: string) => fields);
 
 /** The set in which an applier keeps a live object, if one does. */
 export const appliedSetOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[SET_ANNOTATION];
@@ -206,7 +210,7 @@ export class Applier {
       origin,
       isPrunable: isMarkedForPruning(object) || (origin === 'Created' && !HOLDS_DATA.includes(groupKind(object))),
       hash: annotations?.[HASH_ANNOTATION],
-      owned: JSON.stringify(ours?.fieldsV1 ?? {}),
+      owned: shared(JSON.stringify(ours?.fieldsV1 ?? {})),
     };
   }
 

@@ -1,7 +1,8 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
-import type { Connection } from './connection';
+import { createSecureContext, type SecureContext } from 'node:tls';
+import type { Connection, Credentials } from './connection';
 import { apiRequests, apiWrites } from './metrics';
 
 const RESOURCE_IN_PATH = /^\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/[^/]+)?\/([^/]+)/;
@@ -40,6 +41,16 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
+const contexts = new WeakMap<Connection, { pem: string; context: SecureContext }>();
+
+/** Node.js would parse the certificates again for each socket, and keep a copy with each. */
+function secureContextOf(connection: Connection, { ca, cert, key }: Credentials): SecureContext {
+  const [pem, known] = [[ca, cert, key].join(), contexts.get(connection)];
+  const context = known?.pem === pem ? known.context : createSecureContext({ ca, cert, key });
+  contexts.set(connection, { pem, context });
+  return context;
+}
+
 /** JSON over kept-alive connections. Bodies go as given: client-node's models would drop fields they do not know. */
 export class Transport {
   private readonly protocol: typeof http | typeof https;
@@ -73,7 +84,9 @@ export class Transport {
     const { query = {}, body, silenceMs = 30_000, signal } = options;
     const url = new URL(this.connection.server.replace(/\/$/, '') + path);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
-    const { authorization, ...tls } = await this.connection.credentials();
+    const { authorization, ...credentials } = await this.connection.credentials();
+    // The agent pools sockets by their certificates, so that renewed ones get new sockets.
+    const tls = { ...credentials, secureContext: secureContextOf(this.connection, credentials) };
     const payload = body === undefined ? undefined : JSON.stringify(body);
     const headers = {
       accept: options.accept ?? 'application/json',

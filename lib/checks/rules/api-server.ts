@@ -1,5 +1,5 @@
 import { DEFAULT_RELEASE } from '../../api/releases';
-import { CIPHERS, REQUIRED_CIPHER, TLS_13_CIPHERS, tlsSettingsOf } from '../../api/tls-profile';
+import { CIPHERS, REQUIRED_CIPHER, TLS_13_CIPHERS, tlsSettingsOf } from '../../api/ciphers';
 import type { AdmissionPlugin, HostedClusterSpec } from '../../api/types.generated';
 import { PLACEMENT_PLUGINS } from '../../olm/objects';
 import { nearMiss } from '../../util/near-miss';

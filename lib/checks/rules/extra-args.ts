@@ -1,4 +1,4 @@
-import { SIZED_COMPONENTS } from '../../api/day-two';
+import { SIZED_COMPONENTS } from '../../api/names';
 import { quote } from '../../util/problems';
 import type { ClusterRule } from './rule';
 

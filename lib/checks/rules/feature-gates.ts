@@ -1,5 +1,4 @@
-import { GATE_CHANGES } from '../../api/feature-gate-releases';
-import { gatesOf } from '../../api/feature-gates';
+import { GATE_CHANGES, gatesOf } from '../../api/feature-gate-releases';
 import { DEFAULT_RELEASE } from '../../api/releases';
 import { nearMiss } from '../../util/near-miss';
 import type { ClusterRule } from './rule';

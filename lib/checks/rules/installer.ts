@@ -1,5 +1,5 @@
-import { DEFAULT_ISSUER_URL } from '../../api/hosted-cluster';
-import { PLATFORM_KEYS } from '../../api/platforms';
+import { DEFAULT_ISSUER_URL } from '../../api/defaults';
+import { PLATFORM_KEYS } from '../../api/names';
 import { hostnameOf } from '../../publishing/mode';
 import { isManagedAzure } from '../../publishing/platforms';
 import type { FieldProblem } from '../../util/problems';

@@ -1,5 +1,5 @@
 import type { HostedClusterSpec, NodePoolSpec } from '../../api/types.generated';
-import { PLATFORM_KEYS } from '../../api/platforms';
+import { PLATFORM_KEYS } from '../../api/names';
 import { hasProvider } from '../../platforms';
 import { type CloudController } from '../../platforms/platform';
 import { type FieldProblem, quote } from '../../util/problems';

@@ -1,4 +1,4 @@
-import { DEFAULT_ADVERTISE_ADDRESSES } from '../../api/networking';
+import { DEFAULT_ADVERTISE_ADDRESSES } from '../../api/defaults';
 import type { HostedClusterSpec } from '../../api/types.generated';
 import { overlaps, parseAddress, parseCidr } from '../../util/addresses';
 import { NETWORKING, rangesOf, SPECIAL_RANGES } from '../ranges';

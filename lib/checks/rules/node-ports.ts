@@ -1,4 +1,4 @@
-import { DEFAULT_NODE_PORT_RANGE } from '../../api/configuration';
+import { DEFAULT_NODE_PORT_RANGE } from '../../api/defaults';
 import { overlaps, parseAddress } from '../../util/addresses';
 import { rangesOf } from '../ranges';
 import { type ClusterRule, listedServices } from './rule';

@@ -1,4 +1,4 @@
-import { PLATFORM_KEYS } from '../../api/platforms';
+import { PLATFORM_KEYS } from '../../api/names';
 import type { PlatformType } from '../../api/types.generated';
 import { hostnameOf, strategyOf } from '../../publishing/mode';
 import { parentDomain } from '../../api/hostnames';

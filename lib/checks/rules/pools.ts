@@ -1,5 +1,5 @@
 import { MAX_LABEL_LENGTH } from '../../api/hostnames';
-import { PLATFORM_KEYS } from '../../api/platforms';
+import { PLATFORM_KEYS } from '../../api/names';
 import { alternatives } from '../../util/problems';
 import { traitsOf } from '../../publishing/platforms';
 import { foreignBlocks } from './platform';

@@ -1,6 +1,7 @@
 import type { OperatorType } from '../../api/group';
 import type { FieldProblem, FieldPath } from '../../util/problems';
-import { SERVICE_NAMES, type ServiceName } from '../../api/services';
+import type { ServiceName } from '../../api/services';
+import { SERVICE_NAMES } from '../../api/names';
 import type { HostedClusterSpec, NodePoolSpec, ServicePublishingStrategy } from '../../api/types.generated';
 import type { ManagementFacts } from '../declaration';
 import type { Mode } from '../../publishing/mode';

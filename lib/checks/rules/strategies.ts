@@ -1,5 +1,6 @@
 import { alternatives, type FieldPath } from '../../util/problems';
-import { SERVICE_NAMES, STRATEGY_OPTION_KEYS } from '../../api/services';
+import { STRATEGY_OPTION_KEYS } from '../../api/services';
+import { SERVICE_NAMES } from '../../api/names';
 import { strategyOf } from '../../publishing/mode';
 import { type ClusterRule, listedServices, PLAN_INPUTS } from './rule';
 

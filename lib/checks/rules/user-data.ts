@@ -1,4 +1,4 @@
-import { noProxyEntries } from '../../api/proxy';
+import { noProxyEntries } from '../../api/hostnames';
 import { registryMirror } from '../../api/registry-mirrors';
 import { asksForMachines } from '../../platforms/requirements';
 import { parseAddress, parseCidr } from '../../util/addresses';

@@ -3,7 +3,7 @@ import { Key } from '@pulumi/aws/kms/key';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { image } from '../../api/fields';
-import { KMS_SUBJECT } from '../../api/secret-encryption';
+import { KMS_SUBJECT } from '../../api/names';
 import type { SecretEncryption } from '../../api/types.generated';
 import { checkArgs, reference } from '../core/arguments';
 import { typeToken } from '../core/components';

@@ -4,7 +4,7 @@ import { KeyRing } from '@pulumi/gcp/kms/keyRing';
 import * as pulumi from '@pulumi/pulumi';
 import { z } from 'zod';
 import { image } from '../../api/fields';
-import { KMS_SUBJECT } from '../../api/secret-encryption';
+import { KMS_SUBJECT } from '../../api/names';
 import type { SecretEncryption } from '../../api/types.generated';
 import { checkArgs } from '../core/arguments';
 import { typeToken } from '../core/components';

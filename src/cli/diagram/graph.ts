@@ -1,4 +1,5 @@
-import { SERVICE_NAMES, type ServiceName } from '../../../lib/api/services';
+import type { ServiceName } from '../../../lib/api/services';
+import { SERVICE_NAMES } from '../../../lib/api/names';
 import { addressLabel, audienceLabel, HOP_LABELS, planTitle } from '../../../lib/publishing/describe';
 import { endpointsOf, unguardedServices } from '../../../lib/publishing/plan';
 import type { Audience, EntryPoint, Hop, PublishingPlan, Visibility } from '../../../lib/publishing/plan-types';

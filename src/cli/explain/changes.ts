@@ -1,5 +1,6 @@
 import { contains, parseCidr } from '../../../lib/util/addresses';
-import { SERVICE_NAMES, type ServiceName } from '../../../lib/api/services';
+import type { ServiceName } from '../../../lib/api/services';
+import { SERVICE_NAMES } from '../../../lib/api/names';
 import type { DeclaredCluster } from '../../../lib/checks/documents';
 import { billableResources } from '../../../lib/publishing/billable';
 import { addressLabel, billableRow, wayLabel } from '../../../lib/publishing/describe';

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { IMMUTABLE_FIELDS, type ImmutableField, immutableValue } from '../../../lib/api/admission';
 import type { OperatorType } from '../../../lib/api/group';
-import { DEFAULT_ISSUER_URL } from '../../../lib/api/hosted-cluster';
-import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK } from '../../../lib/api/networking';
-import { SERVICE_NAMES } from '../../../lib/api/services';
+import { DEFAULT_CLUSTER_NETWORK, DEFAULT_SERVICE_NETWORK, DEFAULT_ISSUER_URL } from '../../../lib/api/defaults';
+import { SERVICE_NAMES } from '../../../lib/api/names';
 import type { DeclaredCluster } from '../../../lib/checks/documents';
 import { claimEdge } from '../../../lib/publishing/edge-owner';
 import { strategyOf } from '../../../lib/publishing/mode';

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, withoutNulls } from '../../../lib/util/json'
 import { annotatedSchema, type JsonSchema } from '../../../lib/api/json-schema';
 import { KINDS } from '../../../lib/api/kinds';
 import { FIXED_SETTINGS_ANNOTATION } from '../../../lib/api/protection';
-import { PLATFORM_KEYS } from '../../../lib/api/platforms';
+import { PLATFORM_KEYS } from '../../../lib/api/names';
 import { openShiftReleaseImage, openShiftVersionOf } from '../../../lib/api/releases';
 import type * as api from '../../../lib/api/types.generated';
 import type { HostedClusterStackProps } from '../../../lib/constructs/cluster-props';

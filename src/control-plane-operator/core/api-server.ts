@@ -1,5 +1,4 @@
-import { DEFAULT_NODE_PORT_RANGE } from '../../../lib/api/configuration';
-import { DEFAULT_ISSUER_URL } from '../../../lib/api/hosted-cluster';
+import { DEFAULT_NODE_PORT_RANGE, DEFAULT_ISSUER_URL } from '../../../lib/api/defaults';
 import { PRIORITY_CLASSES } from '../../../lib/api/priority-classes';
 import { componentImage } from '../../../lib/api/releases';
 import { asUser, clusterRoleBinding } from '../../../lib/kubernetes/rbac';

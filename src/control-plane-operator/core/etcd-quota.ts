@@ -1,4 +1,4 @@
-import { DEFAULT_ETCD_VOLUME_SIZE } from '../../../lib/api/etcd';
+import { DEFAULT_ETCD_VOLUME_SIZE } from '../../../lib/api/defaults';
 import { quantityValue } from '../../../lib/util/quantity';
 import { findCondition } from '../../runtime';
 import { Waiting, isServing, type ControlPlane } from '../framework';

@@ -3,7 +3,7 @@ import {
   DEFAULT_ADVERTISE_ADDRESSES,
   DEFAULT_CLUSTER_NETWORK,
   DEFAULT_SERVICE_NETWORK,
-} from '../../../lib/api/networking';
+} from '../../../lib/api/defaults';
 import type { HostedClusterSpec } from '../../../lib/api/types.generated';
 
 export interface GuestNetworks {

@@ -1,4 +1,4 @@
-import { DAY_TWO_DEFAULTS } from '../../../lib/api/day-two';
+import { DAY_TWO_DEFAULTS } from '../../../lib/api/defaults';
 import * as pki from '../../pki';
 import {
   ConfigMap,

@@ -1,4 +1,4 @@
-import { gatesOf } from '../../../lib/api/feature-gates';
+import { gatesOf } from '../../../lib/api/feature-gate-releases';
 import { admissionPluginsOf } from '../../../lib/checks/rules/api-server';
 import { run } from '../../support/api-server';
 import { describeWithPrograms, KUBERNETES_VERSIONS, program } from '../../support/programs';

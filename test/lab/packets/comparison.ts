@@ -1,7 +1,7 @@
 // Holds `hsc verify` to real packets. Services, routers and policies are the real ones; agents answer for the servers.
 import fc from 'fast-check';
 import { BACKENDS } from '../../../lib/api/backends';
-import { SERVICE_NAMES } from '../../../lib/api/services';
+import { SERVICE_NAMES } from '../../../lib/api/names';
 import { modeOf } from '../../../lib/publishing/mode';
 import { endpointsOf, planFor } from '../../../lib/publishing/plan';
 import type { Endpoint, PublishingPlan } from '../../../lib/publishing/plan-types';

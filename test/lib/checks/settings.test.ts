@@ -1,4 +1,4 @@
-import { gatesForKubelet } from '../../../lib/api/feature-gates';
+import { gatesForKubelet } from '../../../lib/api/feature-gate-releases';
 import { codesOf, expectOnly } from './problems';
 
 const cluster = (spec: object) => ({

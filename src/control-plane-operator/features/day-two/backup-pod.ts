@@ -1,4 +1,4 @@
-import { BACKUP_KEYS } from '../../../../lib/api/backup';
+import { BACKUP_KEYS } from '../../../../lib/api/names';
 import type { Backup, Restore, S3Storage } from '../../../../lib/api/types.generated';
 import type { Facts, S3SignIn, Task } from '../../../contracts/backup-task';
 import { MANAGED_BY_LABEL, type Container, type PodSpec, type PodTemplate, type Volume } from '../../../runtime';

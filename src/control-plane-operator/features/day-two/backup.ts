@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { DEFAULT_BACKUPS_KEPT } from '../../../../lib/api/backup';
+import { DEFAULT_BACKUPS_KEPT } from '../../../../lib/api/defaults';
 import { serviceAccount } from '../../../../lib/kubernetes/rbac';
 import type { Backup } from '../../../../lib/api/types.generated';
 import { CronJob, condition, findCondition, messageOf, type Condition } from '../../../runtime';

@@ -1,4 +1,4 @@
-import { DAY_TWO_DEFAULTS } from '../../../../lib/api/day-two';
+import { DAY_TWO_DEFAULTS } from '../../../../lib/api/defaults';
 import { ETCD_FULL } from '../../../contracts/control-plane';
 import type { MemberStatus } from '../../../etcd/member';
 import { condition, controller, findCondition, recordEvent, unknownCondition, type Condition } from '../../../runtime';

@@ -1,5 +1,5 @@
 import { createHash, createPrivateKey, createPublicKey, sign } from 'node:crypto';
-import { KMS_SUBJECT } from '../../../../lib/api/secret-encryption';
+import { KMS_SUBJECT } from '../../../../lib/api/names';
 import { CONTROL_PLANE_OPERATOR } from '../../../contracts/control-plane';
 import { MANAGED_BY_LABEL, Secret, controller, encodeSecretData, hashOf, secretValue } from '../../../runtime';
 import { KMS_TOKEN, SERVICE_ACCOUNT_KEY } from '../../core/names';

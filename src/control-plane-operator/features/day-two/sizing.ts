@@ -1,4 +1,5 @@
-import { DAY_TWO_DEFAULTS, SIZED_COMPONENTS } from '../../../../lib/api/day-two';
+import { SIZED_COMPONENTS } from '../../../../lib/api/names';
+import { DAY_TWO_DEFAULTS } from '../../../../lib/api/defaults';
 import type { SizeClass } from '../../../../lib/api/types.generated';
 import { Deployment, HorizontalPodAutoscaler, condition } from '../../../runtime';
 import { apiServerReplicas } from '../../core/api-server';

@@ -1,4 +1,4 @@
-import { OLM_NAMESPACE } from '../../../../lib/api/olm';
+import { OLM_NAMESPACE } from '../../../../lib/api/names';
 import type { ControlPlaneExtension } from '../../../../lib/api/types.generated';
 import {
   allow,

@@ -1,4 +1,4 @@
-import { OLM_NAMESPACE } from '../../../../lib/api/olm';
+import { OLM_NAMESPACE } from '../../../../lib/api/names';
 import { componentImage } from '../../../../lib/api/releases';
 import { ConfigMap, Service, type Container, type Manifest, type PodSpec } from '../../../runtime';
 import {

@@ -1,4 +1,4 @@
-import { OLM_NAMESPACE } from '../../../../lib/api/olm';
+import { OLM_NAMESPACE } from '../../../../lib/api/names';
 import type { Olm } from '../../../../lib/api/types.generated';
 import { OLM_GROUP } from '../../../../lib/olm/objects';
 import { crdsNameOf } from '../../../../lib/olm/settings';

@@ -1,5 +1,5 @@
 import { GROUP } from '../../../../lib/api/group';
-import { OLM_NAMESPACE } from '../../../../lib/api/olm';
+import { OLM_NAMESPACE } from '../../../../lib/api/names';
 import type { Olm } from '../../../../lib/api/types.generated';
 import { PLACEMENT_ANNOTATIONS, guestNamespace, placementAnnotations } from '../../../../lib/olm/objects';
 import { namespaceOf } from '../../../../lib/olm/settings';

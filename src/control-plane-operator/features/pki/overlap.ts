@@ -1,4 +1,4 @@
-import { DAY_TWO_DEFAULTS } from '../../../../lib/api/day-two';
+import { DAY_TWO_DEFAULTS } from '../../../../lib/api/defaults';
 import { GROUP } from '../../../../lib/api/group';
 import { Secret } from '../../../runtime';
 import type { ControlPlane, ReconcileContext } from '../../framework';

@@ -1,4 +1,4 @@
-import { declaredGates } from '../../../../lib/api/feature-gates';
+import { declaredGates } from '../../../../lib/api/feature-gate-releases';
 import type { Feature, Flags } from '../../framework';
 
 const KUBERNETES = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const;

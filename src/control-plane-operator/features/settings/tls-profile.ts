@@ -1,5 +1,5 @@
 import { BACKENDS } from '../../../../lib/api/backends';
-import { CIPHERS, tlsSettingsOf } from '../../../../lib/api/tls-profile';
+import { CIPHERS, tlsSettingsOf } from '../../../../lib/api/ciphers';
 import { LISTENER_TLS } from '../../../contracts/listener-tls';
 import type { Feature } from '../../framework';
 

@@ -1,5 +1,4 @@
-import { LOCAL_DOMAIN } from '../../../../lib/api/hostnames';
-import { noProxyEntries } from '../../../../lib/api/proxy';
+import { LOCAL_DOMAIN, noProxyEntries } from '../../../../lib/api/hostnames';
 import type { ServiceName } from '../../../../lib/api/services';
 import { httpsUrl, overlaps, parseAddress, parseCidr } from '../../../../lib/util/addresses';
 import { type Container, encodeSecretData, hashOf, type Manifest, Secret } from '../../../runtime';

@@ -1,6 +1,6 @@
 import { SSH_KEY, TRUST_BUNDLE_KEY } from '../../../contracts/control-plane';
 import { formatAddress, httpsUrl, parseCidr } from '../../../../lib/util/addresses';
-import { declaredGates } from '../../../../lib/api/feature-gates';
+import { declaredGates } from '../../../../lib/api/feature-gate-releases';
 import { registryMirror } from '../../../../lib/api/registry-mirrors';
 import { componentImage } from '../../../../lib/api/releases';
 import type { ServiceName } from '../../../../lib/api/services';

@@ -1,4 +1,4 @@
-import { BACKUP_KEYS as KEYS } from '../../../../lib/api/backup';
+import { BACKUP_KEYS as KEYS } from '../../../../lib/api/names';
 import type { ManagementFeature, Reference } from '../../feature';
 
 export const backup: ManagementFeature = {

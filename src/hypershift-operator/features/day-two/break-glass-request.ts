@@ -1,4 +1,4 @@
-import { DAY_TWO_DEFAULTS } from '../../../../lib/api/day-two';
+import { DAY_TWO_DEFAULTS } from '../../../../lib/api/defaults';
 import type { BreakGlass } from '../../../../lib/api/types.generated';
 import { signPublicKey, type KeyPair } from '../../../pki';
 import type { CertificateSigningRequest } from '../../../runtime';

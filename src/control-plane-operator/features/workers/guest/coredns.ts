@@ -1,4 +1,4 @@
-import { DEFAULT_COREDNS_REPLICAS } from '../../../../../lib/api/add-ons';
+import { DEFAULT_COREDNS_REPLICAS } from '../../../../../lib/api/defaults';
 import { componentImage } from '../../../../../lib/api/releases';
 import { allow } from '../../../../../lib/kubernetes/rbac';
 import { definitionsIn } from '../../../../contracts/node-pools';

@@ -1,4 +1,4 @@
-import { gatesForKubelet } from '../../../../../lib/api/feature-gates';
+import { gatesForKubelet } from '../../../../../lib/api/feature-gate-releases';
 import type { PoolDefinition } from '../../../../contracts/node-pools';
 import { hashOf } from '../../../../runtime';
 import * as cloudInit from './cloud-init';

@@ -1,4 +1,4 @@
-import { gatesForKubelet } from '../../../../../lib/api/feature-gates';
+import { gatesForKubelet } from '../../../../../lib/api/feature-gate-releases';
 import { GROUP } from '../../../../../lib/api/group';
 import { hashOf } from '../../../../runtime';
 import { NODE_POOL_LABEL, type PoolDefinition } from '../../../../contracts/node-pools';
