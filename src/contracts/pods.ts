@@ -50,12 +50,12 @@ export function probes(
 }
 
 /** Runs one of this project's programs. Add `runProgramProbes` if it uses `runProgram`. */
-export function programContainer(image: string, program: string): Container {
+export function programContainer(image: string, program: string, v8Flags: readonly string[] = []): Container {
   return {
     name: program,
     image,
     // A small young generation: V8's default would hold on to 32 MiB more in each idle process.
-    command: ['node', '--max-semi-space-size=1', `/app/${program}.mjs`],
+    command: ['node', '--max-semi-space-size=1', ...v8Flags, `/app/${program}.mjs`],
     resources: { requests: { cpu: '10m', memory: '64Mi' } },
   };
 }

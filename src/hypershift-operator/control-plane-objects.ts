@@ -19,6 +19,9 @@ export function hostedControlPlane(
   return { ...HostedControlPlane.type, metadata, spec };
 }
 
+/** It mostly waits, so V8's compilers would only take memory: a third of all that it uses. */
+const INTERPRETED = ['--optimize-for-size', '--no-opt', '--no-maglev', '--no-sparkplug', '--single-threaded'];
+
 /** The control plane operator, with rights in its own namespace alone. */
 export function controlPlaneOperator(context: ClusterContext, spec: HostedClusterSpec): Manifest[] {
   const { cluster, namespace, image, namespaces } = context;
@@ -30,9 +33,10 @@ export function controlPlaneOperator(context: ClusterContext, spec: HostedCluste
     [OPERATOR_ENV.name]: cluster.metadata.name,
     [OPERATOR_ENV.image]: image,
     [OPERATOR_ENV.userId]: userId?.toString(),
+    MALLOC_ARENA_MAX: '1',
   };
   const container = {
-    ...programContainer(image, CONTROL_PLANE_OPERATOR),
+    ...programContainer(image, CONTROL_PLANE_OPERATOR, INTERPRETED),
     ...runProgramProbes,
     env: toEnv(env),
     ports: [{ name: 'metrics', containerPort: HEALTH_PORT }],

@@ -223,6 +223,8 @@ export class Applier {
       signal,
       labelSelector: `${MANAGED_BY_LABEL}=${this.manager}`,
       metadataOnly: true,
+      // It only notices drift, so a watch that hangs may take longer to be replaced.
+      watchSeconds: 300,
       transform: (object) => this.summarize(object),
       index: ({ set }) => set,
     });

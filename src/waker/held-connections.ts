@@ -34,7 +34,7 @@ const INTERNAL_LIFETIME_MS = 30_000;
 /** No credential is sent, and the answer decides only when a connection is passed on. */
 const isReady = (host: string, port: number): Promise<boolean> =>
   new Promise((resolve) => {
-    const options = { host, port, path: '/readyz', rejectUnauthorized: false, agent: false };
+    const options = { host, port, path: '/readyz', ca: [], rejectUnauthorized: false, agent: false };
     get({ ...options, signal: AbortSignal.timeout(DIAL_MS) }, (response) =>
       resolve(response.resume().statusCode === 200),
     ).on('error', () => resolve(false));

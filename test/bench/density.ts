@@ -18,11 +18,13 @@ async function restartsIn(cluster: LabCluster) {
 export const density = () =>
   inLab(async (lab) => {
     const clusters: LabCluster[] = [];
+    const start = Date.now();
     const taken = await seconds(async () => {
       while (clusters.length < DENSITY) {
         const batch = await Promise.all([0, 1].map((index) => applyStack(lab, `dense-${clusters.length + index}`)));
         clusters.push(...batch);
         const started = await Promise.allSettled(batch.map((cluster) => cluster.waitUntilAvailable()));
+        console.error(`        ${clusters.length} after ${Math.round((Date.now() - start) / 1000)} s`);
         // The machine is full.
         if (started.some(({ status }) => status === 'rejected')) break;
       }

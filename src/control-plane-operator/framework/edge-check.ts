@@ -17,7 +17,7 @@ export const podNetwork: EdgeNetwork = {
   ask: (server, servername, signal) =>
     ignoreStatus(
       [401, 403],
-      askReadiness({ server, credentials: () => ({ servername, rejectUnauthorized: false }) }, signal),
+      askReadiness({ server, credentials: () => ({ servername, ca: [], rejectUnauthorized: false }) }, signal),
     ),
   hasRecord: (host) =>
     lookup(`${host}.`).then(
