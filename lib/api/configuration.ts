@@ -1,6 +1,6 @@
 import { apiServer } from './api-server';
 import { authentication, oauth } from './authentication';
-import { SIZED_COMPONENTS } from './names';
+import { KUBERNETES_COMPONENTS } from './names';
 import { featureGate } from './feature-gates';
 import { block, matching, only, optional, stringMap } from './fields';
 import { proxy } from './proxy';
@@ -21,7 +21,7 @@ const network = block(
 const extraArgs = block(
   'ExtraArgs',
   Object.fromEntries(
-    SIZED_COMPONENTS.map((name) => [name, optional(stringMap, `Flags of ${name}, with no dashes in front.`)]),
+    KUBERNETES_COMPONENTS.map((name) => [name, optional(stringMap, `Flags of ${name}, with no dashes in front.`)]),
   ),
 );
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { backup, restore } from './backup';
 import { block, flag, oneOf, only, optional, quantity, required } from './fields';
 import { DAY_TWO_DEFAULTS } from './defaults';
-import { SIZED_COMPONENTS } from './names';
+import { KUBERNETES_COMPONENTS } from './names';
 
 const between = (min: number, max: number): z.ZodType => z.int32().min(min).max(max);
 const withDefault = (schema: z.ZodType, description: string, name: keyof typeof DAY_TWO_DEFAULTS): z.ZodType =>
@@ -19,7 +19,7 @@ const sizing = block('Sizing', {
   requests: optional(
     block(
       'ComponentRequests',
-      Object.fromEntries(SIZED_COMPONENTS.map((name) => [name, optional(requests, `For each pod of ${name}.`)])),
+      Object.fromEntries(KUBERNETES_COMPONENTS.map((name) => [name, optional(requests, `For each pod of ${name}.`)])),
     ),
     "Requests that replace the class's.",
   ),

@@ -24,7 +24,7 @@ export const PLATFORM_IMAGE_NAMES = [
   ),
 ];
 
-export const SIZED_COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const;
+export const KUBERNETES_COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const;
 
 /** The entries of the Secrets and the ConfigMap that these settings name. */
 export const BACKUP_KEYS = {

@@ -1,8 +1,8 @@
-import { SIZED_COMPONENTS } from '../../api/names';
+import { KUBERNETES_COMPONENTS } from '../../api/names';
 import { quote } from '../../util/problems';
 import type { ClusterRule } from './rule';
 
-type Component = (typeof SIZED_COMPONENTS)[number];
+type Component = (typeof KUBERNETES_COMPONENTS)[number];
 
 /** Flags, in which `*` stands for any text, and the setting that takes their place. Without one, nothing may change them. */
 type Reserved = readonly (readonly [flags: string, setting?: string])[];
@@ -80,7 +80,7 @@ export const EXTRA_ARG_RULES: readonly ClusterRule[] = [
       'No extra argument is one that the operator sets, or one that weakens authentication, authorization or encryption.',
     reads: ['configuration'],
     *check({ spec }) {
-      for (const component of SIZED_COMPONENTS) {
+      for (const component of KUBERNETES_COMPONENTS) {
         for (const flag of Object.keys(spec.configuration?.extraArgs?.[component] ?? {})) {
           const message = extraArgError(component, flag);
           if (message) yield { path: ['spec', 'configuration', 'extraArgs', component, flag], message };

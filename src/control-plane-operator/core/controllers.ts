@@ -15,8 +15,11 @@ import { releaseLeaseOnExit } from './controller-lease';
 import { guestKubeconfig } from './credentials';
 import { CLUSTER_SIGNER, SERVICE_ACCOUNT_KEY } from './names';
 import { guestNetworks } from './networks';
+import { onFirstPod, servesNodes } from './on-demand';
 
-type Name = 'kube-controller-manager' | 'kube-scheduler';
+const SCHEDULER = 'kube-scheduler';
+
+type Name = 'kube-controller-manager' | typeof SCHEDULER;
 
 /** A Kubernetes program that is a client of the API server. */
 function controller(
@@ -86,19 +89,39 @@ function controllerManagerFlags(cp: ControlPlane, mounts: Mounts): Flags {
   };
 }
 
-const components = [
-  controller('kube-controller-manager', 10257, '128Mi', controllerManagerFlags),
-  // Two schedulers overlap only in a rollout, where the API server lets one of them bind each pod.
-  controller('kube-scheduler', 10259, '64Mi', (cp) => ({ 'leader-elect': cp.highlyAvailable })),
-];
+/** Once started, it stays. Settings of its own start it too, so that a wrong one shows at once. */
+function needsScheduler(cp: ControlPlane): boolean {
+  const { configuration, release } = cp.spec;
+  const signs = [cp.deployments.get(SCHEDULER), configuration?.extraArgs?.[SCHEDULER], release?.images?.[SCHEDULER]];
+  return servesNodes(cp) || signs.some(Boolean);
+}
 
-export const controllers = (): Feature => ({
-  name: 'controllers',
-  components,
-  certificates: () =>
-    components.flatMap(({ name }): CertificateSpec[] => [
-      guestKubeconfig(`${name}-client`, `system:${name}`),
-      { name: `${name}-serving`, signer: ROOT_CA, commonName: name, usages: ['server'], hosts: [name] },
-    ]),
-  startInGuest: releaseLeaseOnExit,
-});
+export function controllers(): Feature {
+  let hasHadPods = false;
+  const components: Component[] = [
+    controller('kube-controller-manager', 10257, '128Mi', controllerManagerFlags),
+    {
+      // Two schedulers overlap only in a rollout, where the API server lets one of them bind each pod.
+      ...controller(SCHEDULER, 10259, '64Mi', (cp) => ({ 'leader-elect': cp.highlyAvailable })),
+      enabled: (cp) => hasHadPods || needsScheduler(cp),
+    },
+  ];
+  return {
+    name: 'controllers',
+    components,
+    certificates: () =>
+      components.flatMap(({ name }): CertificateSpec[] => [
+        guestKubeconfig(`${name}-client`, `system:${name}`),
+        { name: `${name}-serving`, signer: ROOT_CA, commonName: name, usages: ['server'], hosts: [name] },
+      ]),
+    startInGuest(context) {
+      releaseLeaseOnExit(context);
+      hasHadPods = context.deployments.get(SCHEDULER) !== undefined;
+      if (hasHadPods) return;
+      onFirstPod(context, () => {
+        hasHadPods = true;
+        context.requeue();
+      });
+    },
+  };
+}

@@ -1,12 +1,5 @@
-import { poolOf } from '../../contracts/node-pools';
-import type { ControlPlane, Feature, Flags } from '../framework';
-
-const isSmall = ({ highlyAvailable, spec }: ControlPlane): boolean =>
-  !highlyAvailable && (spec.sizing?.class ?? 'Small') === 'Small';
-
-/** Whether what only nodes need is running. A small cluster starts it for its first pool, or a node that has none. */
-export const servesNodes = (cp: ControlPlane): boolean =>
-  !isSmall(cp) || cp.hcp.status?.nodeEndpoints !== undefined || cp.secrets.list().some(poolOf);
+import { isSmall, servesNodes } from '../core/on-demand';
+import type { Feature, Flags } from '../framework';
 
 const FLAGS: Readonly<Record<string, Flags>> = {
   // A lone member has nobody to send heartbeats to. A write is durable once it is in the log, however late the batch.

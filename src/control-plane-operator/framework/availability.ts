@@ -1,12 +1,11 @@
 import type { Endpoint } from '../../../lib/publishing/plan-types';
 import { ADMIN_KUBECONFIG, API_UNREACHABLE, ETCD_FULL, NOT_PUBLISHED } from '../../contracts/control-plane';
 import { condition, findCondition, type Condition, type ConditionType } from '../../runtime';
-import { API_SERVER, ETCD, hasRunBefore } from './components';
+import { API_SERVER, ETCD, hasRunBefore, kubernetesOf } from './components';
 import type { ControlPlane, ReconcileContext } from './context';
 import type { GuestSync } from './guest';
 import { isServing, liveWorkload } from './rollout';
 
-export const KUBERNETES = [ETCD, API_SERVER, 'kube-controller-manager', 'kube-scheduler'];
 const ROUTER = 'router';
 
 const REASONS = {
@@ -55,7 +54,7 @@ function availability(cp: ReconcileContext, guest: GuestSync): Condition {
       cp.hcp.spec.hibernate ? 'spec.hibernate is set.' : 'It is waking from sleep.',
     );
   // Once it has run, a cluster is available while its API is.
-  const missing = (hasRunBefore(cp) ? [ETCD, API_SERVER] : KUBERNETES).filter((name) => !serves(cp, name));
+  const missing = (hasRunBefore(cp) ? [ETCD, API_SERVER] : kubernetesOf(cp)).filter((name) => !serves(cp, name));
   if (!cp.secrets.get(ADMIN_KUBECONFIG)) missing.push('the kubeconfig');
   if (cp.plan.router && !serves(cp, ROUTER)) missing.push('the router');
   if (missing.length > 0) return unavailable(REASONS.waiting, `Waiting for ${missing.join(', ')}.`);

@@ -1,3 +1,4 @@
+import { KUBERNETES_COMPONENTS } from '../../../lib/api/names';
 import { findCondition, type Deployment, type StatefulSet } from '../../runtime';
 import { isAwake } from '../../contracts/control-plane';
 import type { ComponentState, ControlPlane, PodSummary, ReconcileContext } from './context';
@@ -8,6 +9,12 @@ import { COMPONENT_LABEL, disruptionBudgets, renderWorkload } from './workload';
 
 export const API_SERVER = 'kube-apiserver';
 export const ETCD = 'etcd';
+
+/** The names of etcd and of Kubernetes' own programs, as far as the cluster runs them. */
+export function kubernetesOf(cp: ControlPlane): string[] {
+  const components = cp.features.flatMap((feature) => feature.components ?? []);
+  return KUBERNETES_COMPONENTS.filter((name) => components.find((each) => each.name === name)?.enabled?.(cp) ?? true);
+}
 
 /** How long a new pod of a StatefulSet may take to become ready before that counts as an outage. */
 const START_MS = 5 * 60_000;

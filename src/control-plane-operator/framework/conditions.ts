@@ -1,5 +1,5 @@
 import { condition, isTrue } from '../../runtime';
-import { KUBERNETES } from './availability';
+import { kubernetesOf } from './components';
 import type { ReconcileContext } from './context';
 import type { Findings } from './findings';
 
@@ -24,13 +24,14 @@ export function recordImage(cp: ReconcileContext, hasSeenGuest: boolean): void {
 }
 
 /** Newest first, as upstream has it. */
-export function recordVersion({ status, version, components }: ReconcileContext): void {
+export function recordVersion(cp: ReconcileContext): void {
+  const { status, version, components } = cp;
   const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
   const history = status.version?.history ?? [];
   const isNew = history[0]?.version !== version;
   const started = { version, state: 'Partial' as const, startedTime: now };
   const [latest = started, ...earlier] = isNew ? [started, ...history] : history;
-  const states = KUBERNETES.map((name) => components.get(name));
+  const states = kubernetesOf(cp).map((name) => components.get(name));
   const completes =
     latest.state === 'Partial' && states.every((state) => state?.available && state.updated && state.ready);
   const entry = completes ? { ...latest, state: 'Completed' as const, completionTime: now } : latest;

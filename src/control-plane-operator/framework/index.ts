@@ -1,5 +1,5 @@
 export { ADMIN_KUBECONFIG, PULL_SECRET, importedName } from '../../contracts/control-plane';
-export { API_SERVER, untilApiServes } from './components';
+export { API_SERVER, kubernetesOf, untilApiServes } from './components';
 export type * from './context';
 export * from './feature';
 export { INTERNAL_API_URL } from './guest';

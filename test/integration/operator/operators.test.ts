@@ -79,7 +79,11 @@ describeWithApiServer('the operators', () => {
   describe('with a settled cluster', () => {
     const networking = { serviceNetwork: [{ cidr: '10.96.0.0/12' }] };
     beforeAll(async () => {
-      await harness.applyCluster('main', { networking, services: onNodePorts('API.Example.com') });
+      await harness.applyCluster('main', {
+        networking,
+        sizing: { class: 'Medium' },
+        services: onNodePorts('API.Example.com'),
+      });
       await harness.settled('main');
     });
     afterAll(() => harness.deleteCluster('main'));

@@ -1,11 +1,11 @@
-import { SIZED_COMPONENTS } from '../../../../lib/api/names';
+import { KUBERNETES_COMPONENTS } from '../../../../lib/api/names';
 import { DAY_TWO_DEFAULTS } from '../../../../lib/api/defaults';
 import type { SizeClass } from '../../../../lib/api/types.generated';
 import { Deployment, HorizontalPodAutoscaler, condition } from '../../../runtime';
 import { apiServerReplicas } from '../../core/api-server';
-import { API_SERVER, stillRolling, type ControlPlane, type Feature } from '../../framework';
+import { API_SERVER, kubernetesOf, stillRolling, type ControlPlane, type Feature } from '../../framework';
 
-type Sized = (typeof SIZED_COMPONENTS)[number];
+type Sized = (typeof KUBERNETES_COMPONENTS)[number];
 
 /** Small is what each component declares. */
 const CLASSES: Readonly<Partial<Record<SizeClass, Record<Sized, { cpu: string; memory: string }>>>> = {
@@ -62,7 +62,7 @@ export const sizing = (): Feature => ({
   },
 
   adjust(workload, cp) {
-    const name = SIZED_COMPONENTS.find((sized) => sized === workload.metadata.name);
+    const name = KUBERNETES_COMPONENTS.find((sized) => sized === workload.metadata.name);
     const container = workload.spec.template.spec.containers.find((candidate) => candidate.name === name);
     if (!name || !container) return;
     const { class: size = 'Small', requests } = cp.spec.sizing ?? {};
@@ -76,7 +76,7 @@ export const sizing = (): Feature => ({
     // `prepare` alone creates the autoscaler.
     if ((await cp.applier.members(AUTOSCALER_SET)).length > 0) await cp.applier.sync(AUTOSCALER_SET, autoscalers(cp));
     if (!cp.spec.sizing || cp.spec.hibernate) return cp.removeCondition('SizeApplied');
-    const awaited = stillRolling(cp, SIZED_COMPONENTS);
+    const awaited = stillRolling(cp, kubernetesOf(cp));
     const size = cp.spec.sizing.class ?? 'Small';
     cp.setCondition(condition('SizeApplied', !awaited, size, awaited && `Waiting for ${awaited}.`));
   },

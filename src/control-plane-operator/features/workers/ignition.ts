@@ -14,7 +14,7 @@ import {
   Waiting,
 } from '../../framework';
 import { type MachineWatch, userDataOfMachines } from '../machines/cluster-api/watch';
-import { servesNodes } from '../small-cluster';
+import { servesNodes } from '../../core/on-demand';
 import { nodeCluster } from './node-cluster';
 import { BOOTSTRAP_GROUP } from './nodes/bootstrap-tokens';
 import { runNodePools } from './nodes/pools';

@@ -5,7 +5,7 @@ import { apiServerReplicas } from '../../core/api-server';
 import { guestNetworks } from '../../core/networks';
 import { type ControlPlane, type Feature, type Flags, Mounts, programContainer, toArgs } from '../../framework';
 import { awaited } from '../awaited';
-import { servesNodes } from '../small-cluster';
+import { servesNodes } from '../../core/on-demand';
 import { fromField, inSystem, onEveryNode, UNPRIVILEGED } from './guest/objects';
 import { proxySecrets, proxyVariable } from './http-proxy';
 import { AGENT, HOP, NodeSide, reportNodeSide } from './node-side';
