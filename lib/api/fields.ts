@@ -21,8 +21,13 @@ export interface FieldMeta {
   readonly 'x-upstream-fields'?: readonly string[];
 }
 
+/** The registry would merge a schema's with its parents' at each call. */
+const metas = new WeakMap<z.core.$ZodType, FieldMeta>();
+
 export function metaOf(schema: z.core.$ZodType): FieldMeta {
-  return (z.globalRegistry.get(schema) ?? {}) as FieldMeta;
+  const meta = metas.get(schema) ?? ((z.globalRegistry.get(schema) ?? {}) as FieldMeta);
+  metas.set(schema, meta);
+  return meta;
 }
 
 /** A named object. `upstreamFields` lists, separated by spaces, what upstream has beyond the modelled fields. */

@@ -12,14 +12,16 @@ import {
 import type { HostedClusterObject, HostedClusterSpec } from '../api/types.generated';
 import { endpointDigest, insistsOnRemoval } from '../publishing/dialled-endpoints';
 import type { PublishingPlan } from '../publishing/plan-types';
+import { memoized } from '../util/memoized';
 import { hasPlaceholder } from '../util/placeholders';
 import { objectsUnder } from './apply-order';
 import type { ClusterEdge } from './cluster-edge';
 import { SYNC_OPTIONS } from './gitops';
 
-const hash = (text: string, length: number): string => digest('sha256', text, 'base64url').slice(0, length);
+const hash = memoized((text) => digest('sha256', text, 'base64url'));
 
-const entry = (name: string, value: string): string => hash(name, SETTING_NAME_LENGTH) + hash(value, 3);
+const entry = (name: string, value: string): string =>
+  hash(name).slice(0, SETTING_NAME_LENGTH) + hash(value).slice(0, 3);
 
 /** The entries of values that a running cluster may still leave. */
 export const CHANGEABLE_ENTRIES = (IMMUTABLE_FIELDS.HostedCluster ?? []).flatMap(({ path, mayLeave }) =>

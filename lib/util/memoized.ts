@@ -5,8 +5,7 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
   const results = new Map<string, T>();
   return (text) => {
     if (results.size > LIMIT) results.clear();
-    const result = results.get(text) ?? compute(text);
-    results.set(text, result);
-    return result;
+    if (!results.has(text)) results.set(text, compute(text));
+    return results.get(text) as T;
   };
 }

@@ -37,6 +37,8 @@ export function controlPlaneOperator(context: ClusterContext, spec: HostedCluste
   };
   const container = {
     ...programContainer(image, CONTROL_PLANE_OPERATOR, INTERPRETED),
+    // The request is also its share of a busy node, where with less it misses its liveness probe as it starts.
+    resources: { requests: { cpu: '50m', memory: '64Mi' } },
     ...runProgramProbes,
     env: toEnv(env),
     ports: [{ name: 'metrics', containerPort: HEALTH_PORT }],

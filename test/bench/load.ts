@@ -1,22 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Lab } from '../lab';
 import { agentThrough } from '../lab/connect-proxy';
 import { adminOf } from '../lab/day-two/writer';
 import { applyStack, type LabCluster } from '../lab/hosted-clusters';
-import { deployment, DEPLOYMENTS, guestApi, inLab, until, untilWorking } from './lab';
+import { deployment, DEPLOYMENTS, guestApi, inLab, remove, until, untilWorking } from './lab';
 import { median, ratio, seconds } from './report';
 
 const ROUNDS = 5;
 const [CLIENTS, WRITES, LISTS, PODS] = [8, 1600, 80, 200];
 
 const TUNING =
-  /^--(heartbeat-interval|election-timeout|backend-batch-interval|watch-cache-sizes|kube-api-|leader-elect-)/;
+  /^--(heartbeat-interval|election-timeout|backend-batch-interval|watch-cache-sizes|kube-api-|leader-elect-|controllers=-)/;
 
 /** Pauses the cluster, and gives its components the defaults back. */
 async function untune(cluster: LabCluster) {
   const { lab, namespace } = cluster;
   await cluster.patch({ pausedUntil: 'true' });
   await cluster.waitForConditions({ ReconciliationActive: 'False' });
-  for (const name of ['sts/etcd', 'deploy/kube-apiserver', 'deploy/kube-controller-manager', 'deploy/kube-scheduler']) {
+  const workloads = await lab.kubectl(['get', 'sts,deploy', '-n', namespace, '-o', 'name']);
+  for (const name of workloads.split('\n').filter((each) => /\/(etcd|kube-)/.test(each))) {
     const workload = JSON.parse(await lab.kubectl(['get', '-n', namespace, name, '-o', 'json']));
     const [container] = workload.spec.template.spec.containers;
     container.args = container.args.filter((arg: string) => !TUNING.test(arg) && arg !== '--leader-elect=false');
@@ -28,7 +30,7 @@ async function untune(cluster: LabCluster) {
 }
 
 /** Returns what runs one round, and tells the seconds of each part. */
-async function workload(cluster: LabCluster) {
+async function workload(cluster: LabCluster, hasNode: boolean) {
   const api = await guestApi(cluster.lab, cluster.namespace, await adminOf(cluster));
   const options = {
     timeoutMs: 60_000,
@@ -48,9 +50,6 @@ async function workload(cluster: LabCluster) {
       ),
     );
   await untilWorking(api);
-  // A node with no kubelet: the scheduler binds pods to it all the same.
-  const resources = { cpu: '64', memory: '256Gi', pods: '10000' };
-  await call('/api/v1/nodes', { metadata: { name: 'empty' }, status: { capacity: resources, allocatable: resources } });
 
   return async (round: number) => {
     const configMaps = '/api/v1/namespaces/default/configmaps';
@@ -61,6 +60,7 @@ async function workload(cluster: LabCluster) {
     const lists = await share(LISTS, () =>
       Promise.all([call(`${configMaps}?limit=500`), call('/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas')]),
     );
+    if (!hasNode) return [writes, lists];
     const pods = deployment(`pods-${round}`, PODS);
     Object.assign(pods.spec.template.spec, { tolerations: [{ operator: 'Exists' }] });
     const bound = `/api/v1/namespaces/default/pods?labelSelector=app=pods-${round}&fieldSelector=spec.nodeName=empty`;
@@ -72,17 +72,31 @@ async function workload(cluster: LabCluster) {
   };
 }
 
-export const load = () =>
-  inLab(async (lab) => {
-    const clusters = [await applyStack(lab, 'tuned'), await applyStack(lab, 'untuned')];
-    for (const cluster of clusters) await cluster.waitUntilSettled();
-    await untune(clusters[1]);
-    const runs = await Promise.all(clusters.map(workload));
-    const times: number[][][] = [[], []];
-    for (let round = 0; round < ROUNDS; round++)
-      for (const index of round % 2 ? [0, 1] : [1, 0]) times[index].push(await runs[index](round));
-    return [`${WRITES} writes`, `${2 * LISTS} lists`, `Scheduling ${PODS} pods`].map((what, part) => {
-      const [tuned, untuned] = times.map((rounds) => median(rounds.map((round) => round[part])));
-      return ratio(`${what}, against a cluster without the tuning`, tuned * 1000, untuned * 1000, 'ms', 1);
-    });
+/** A node with no kubelet: the scheduler binds pods to it all the same. */
+async function addNode(cluster: LabCluster) {
+  const resources = { cpu: '64', memory: '256Gi', pods: '10000' };
+  const node = { apiVersion: 'v1', kind: 'Node', metadata: { name: 'empty' } };
+  const input = JSON.stringify({ ...node, status: { capacity: resources, allocatable: resources } });
+  await cluster.kubectl(['create', '-f', '-'], { input });
+  await cluster.waitForConditions({ IgnitionEndpointAvailable: 'True', Progressing: 'False' });
+}
+
+async function compare(lab: Lab, hasNode: boolean) {
+  const clusters = [await applyStack(lab, `tuned-${hasNode}`), await applyStack(lab, `untuned-${hasNode}`)];
+  for (const cluster of clusters) await cluster.waitUntilSettled();
+  if (hasNode) await Promise.all(clusters.map(addNode));
+  await untune(clusters[1]);
+  const runs = await Promise.all(clusters.map((cluster) => workload(cluster, hasNode)));
+  const times: number[][][] = [[], []];
+  for (let round = 0; round < ROUNDS; round++)
+    for (const index of round % 2 ? [0, 1] : [1, 0]) times[index].push(await runs[index](round));
+  for (const { namespace } of clusters) await remove(lab, namespace);
+  const parts = [`${WRITES} writes`, `${2 * LISTS} lists`, ...(hasNode ? [`Scheduling ${PODS} pods`] : [])];
+  return parts.map((what, part) => {
+    const [tuned, untuned] = times.map((rounds) => median(rounds.map((round) => round[part])));
+    const title = `${what} with ${hasNode ? 'a' : 'no'} node, against a cluster without the tuning`;
+    return ratio(title, tuned * 1000, untuned * 1000, 'ms', 1);
   });
+}
+
+export const load = () => inLab(async (lab) => [...(await compare(lab, true)), ...(await compare(lab, false))]);

@@ -1,4 +1,5 @@
 import { isObject, valueAt } from '../../util/json';
+import { memoized } from '../../util/memoized';
 import { nearMiss } from '../../util/near-miss';
 import { PLATFORM_TYPES } from '../../api/platforms';
 import { type FieldProblem, type FieldPath, formatPath, quote } from '../../util/problems';
@@ -29,6 +30,8 @@ function* keysOf(value: unknown, path: FieldPath): Iterable<[string, unknown, Fi
   }
 }
 
+const accessFieldLike = memoized((key) => nearMiss(key, ACCESS_FIELDS));
+
 /**
  * Finds the fields that restrict access wherever they would be ignored, even inside blocks that pass through unread:
  * an ignored one leaves the cluster more open than its author believes. `show` formats a path for a message.
@@ -40,7 +43,7 @@ export function* strayAccessFields(
 ): Iterable<FieldProblem> {
   const platform = valueAt(object, ['spec', 'platform', 'type']);
   for (const [key, value, path] of keysOf(object, [])) {
-    const field = nearMiss(key, ACCESS_FIELDS);
+    const field = accessFieldLike(key);
     if (!field) continue;
     const expected = field === ALLOW_LIST.at(-1) ? ALLOW_LIST : ACCESS_PATHS.get(platform);
     if (!expected) {

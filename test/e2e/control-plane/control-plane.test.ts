@@ -90,8 +90,18 @@ describeWithLab('control planes', () => {
       expect(await balanced.kubectl(['get', '--raw=/version'])).toContain('v1.33.4');
     });
 
-    test('a HostedCluster applied by hand works through a node port', async () => {
+    test('a small cluster with no Pod and no pool runs nothing that only those need', async () => {
+      await byHand.waitUntilSettled();
+      const running = (await byHand.pods()).flatMap(({ spec }) => spec.containers.map(({ name }: any) => name));
+      expect(running.sort().join(' ')).toBe(
+        'control-plane-operator etcd kube-apiserver kube-controller-manager oauth-server',
+      );
+    });
+
+    test('a HostedCluster applied by hand works through a node port, and its first Pods meet a scheduler', async () => {
       expect((await expectWorking(byHand)).server).toMatch(new RegExp(`^https://${ADDRESSES.node}:3\\d{4}$`));
+      const reasons = () => byHand.kubectl(['get', 'pods', '-o', 'jsonpath={..conditions[*].reason}']);
+      await byHand.waitFor('the verdicts', async () => (await reasons()) === 'Unschedulable Unschedulable');
     });
 
     test("one cluster's credentials are refused by another", async () => {

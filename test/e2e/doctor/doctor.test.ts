@@ -54,7 +54,9 @@ describeWithLab('hsc doctor', () => {
     lab = await startLab();
     programs = lab.path('doctor-programs');
     await Promise.all([bundlePrograms(programs), installOperator(lab), lab.cloud.hold(NAMESPACE, 'router')]);
-    cluster = await applyStack(lab, NAME, { publishing: { externalDnsDomain: DOMAIN, dnsOwner: 'User' } });
+    // A small cluster would run only two of the four services.
+    const sizing = { class: 'Medium' };
+    cluster = await applyStack(lab, NAME, { sizing, publishing: { externalDnsDomain: DOMAIN, dnsOwner: 'User' } });
     await cluster.waitForConditions({ ValidConfiguration: 'True' });
   });
 
