@@ -62,7 +62,12 @@ export class Transport {
   ) {
     this.protocol = connection.server.startsWith('http:') ? http : https;
     // By default, every open watch would send a TCP probe each second.
-    this.agent = new this.protocol.Agent({ keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 8, timeout: 30_000 });
+    this.agent = new this.protocol.Agent({
+      keepAlive: true,
+      keepAliveMsecs: 15_000,
+      maxFreeSockets: 8,
+      timeout: 30_000,
+    });
   }
 
   /** Resolves with the body still unread, or rejects with an `ApiError`. */

@@ -1486,6 +1486,7 @@ spec:
         - command:
             - node
             - '--max-semi-space-size=4'
+            - '--heap-growing-percent=30'
             - /app/hypershift-operator.mjs
           env:
             - name: POD_NAMESPACE

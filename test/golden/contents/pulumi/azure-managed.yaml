@@ -1093,6 +1093,7 @@ inputs:
           - command:
               - node
               - '--max-semi-space-size=4'
+              - '--heap-growing-percent=30'
               - /app/hypershift-operator.mjs
             env:
               - name: POD_NAMESPACE
