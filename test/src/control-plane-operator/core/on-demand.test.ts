@@ -6,7 +6,7 @@ import { InMemoryControlPlane } from '../in-memory';
 const SMALL = { controllerAvailabilityPolicy: 'SingleReplica' };
 const OPTIONAL = ['ignition-server', 'konnectivity-server', 'kube-scheduler', 'node controllers', 'watch caches'];
 
-const keys = new InMemoryControlPlane(SMALL);
+const keys = new InMemoryControlPlane({ ...SMALL, auditWebhook: { name: 'sink' } });
 beforeAll(() => keys.makeKeys());
 
 function rendered(spec: object, prepare?: (plane: InMemoryControlPlane) => unknown) {
