@@ -4,10 +4,16 @@ import { agentThrough } from '../lab/connect-proxy';
 import { adminOf } from '../lab/day-two/writer';
 import { applyStack, type LabCluster } from '../lab/hosted-clusters';
 import { deployment, DEPLOYMENTS, guestApi, inLab, remove, until, untilWorking } from './lab';
-import { median, ratio, seconds } from './report';
+import { median, ratio, type Result, seconds } from './report';
 
-const ROUNDS = 5;
-const [CLIENTS, WRITES, LISTS, PODS] = [8, 1600, 80, 200];
+const [CLIENTS, WRITES, LISTS, PODS] = [8, 200, 16, 200];
+
+/** Turns are many and short, as a machine's speed drifts. Scheduling is last, as its work outlasts its turn. */
+const PARTS = [
+  { part: 'write', what: `${WRITES} writes`, turns: 61 },
+  { part: 'list', what: `${2 * LISTS} lists`, turns: 61 },
+  { part: 'schedule', what: `Scheduling ${PODS} pods`, turns: 5 },
+] as const;
 
 const TUNING =
   /^--(heartbeat-interval|election-timeout|backend-batch-interval|watch-cache-sizes|kube-api-|leader-elect-|controllers=-)/;
@@ -29,8 +35,8 @@ async function untune(cluster: LabCluster) {
   await sleep(45_000);
 }
 
-/** Returns what runs one round, and tells the seconds of each part. */
-async function workload(cluster: LabCluster, hasNode: boolean) {
+/** Each part runs one turn, and tells its seconds. */
+async function workload(cluster: LabCluster) {
   const api = await guestApi(cluster.lab, cluster.namespace, await adminOf(cluster));
   const options = {
     timeoutMs: 60_000,
@@ -51,24 +57,24 @@ async function workload(cluster: LabCluster, hasNode: boolean) {
     );
   await untilWorking(api);
 
-  return async (round: number) => {
-    const configMaps = '/api/v1/namespaces/default/configmaps';
-    const data = { value: 'x'.repeat(1000) };
-    const writes = await share(WRITES, (index) =>
-      call(configMaps, { metadata: { name: `w-${round}-${index}` }, data }),
-    );
-    const lists = await share(LISTS, () =>
-      Promise.all([call(`${configMaps}?limit=500`), call('/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas')]),
-    );
-    if (!hasNode) return [writes, lists];
-    const pods = deployment(`pods-${round}`, PODS);
-    Object.assign(pods.spec.template.spec, { tolerations: [{ operator: 'Exists' }] });
-    const bound = `/api/v1/namespaces/default/pods?labelSelector=app=pods-${round}&fieldSelector=spec.nodeName=empty`;
-    const scheduling = await seconds(async () => {
-      await call(DEPLOYMENTS, pods);
-      await until('the pods', async () => JSON.parse(await call(bound)).items.length === PODS);
-    });
-    return [writes, lists, scheduling];
+  const configMaps = '/api/v1/namespaces/default/configmaps';
+  const data = { value: 'x'.repeat(1000) };
+  return {
+    write: (turn: number) =>
+      share(WRITES, (index) => call(configMaps, { metadata: { name: `w-${turn}-${index}` }, data })),
+    list: () =>
+      share(LISTS, () =>
+        Promise.all([call(`${configMaps}?limit=500`), call('/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas')]),
+      ),
+    schedule(turn: number) {
+      const pods = deployment(`pods-${turn}`, PODS);
+      Object.assign(pods.spec.template.spec, { tolerations: [{ operator: 'Exists' }] });
+      const bound = `/api/v1/namespaces/default/pods?labelSelector=app=pods-${turn}&fieldSelector=spec.nodeName=empty`;
+      return seconds(async () => {
+        await call(DEPLOYMENTS, pods);
+        await until('the pods', async () => JSON.parse(await call(bound)).items.length === PODS);
+      });
+    },
   };
 }
 
@@ -86,17 +92,21 @@ async function compare(lab: Lab, hasNode: boolean) {
   for (const cluster of clusters) await cluster.waitUntilSettled();
   if (hasNode) await Promise.all(clusters.map(addNode));
   await untune(clusters[1]);
-  const runs = await Promise.all(clusters.map((cluster) => workload(cluster, hasNode)));
-  const times: number[][][] = [[], []];
-  for (let round = 0; round < ROUNDS; round++)
-    for (const index of round % 2 ? [0, 1] : [1, 0]) times[index].push(await runs[index](round));
+  const workloads = await Promise.all(clusters.map(workload));
+  const results: Result[] = [];
+  for (const { part, what, turns } of PARTS.filter(({ part }) => hasNode || part !== 'schedule')) {
+    const [tuned, untuned]: number[][] = [[], []];
+    for (let turn = 0; turn < turns; turn++)
+      for (const index of turn % 2 ? [0, 1] : [1, 0]) [tuned, untuned][index].push(await workloads[index][part](turn));
+    const title = `${what} with ${hasNode ? 'a' : 'no'} node`;
+    const slower = tuned.filter((time, turn) => time > untuned[turn]).length;
+    console.error(`        ${title}: slower in ${slower} of ${turns} turns`);
+    results.push(
+      ratio(`${title}, against a cluster without the tuning`, median(tuned) * 1000, median(untuned) * 1000, 'ms', 1),
+    );
+  }
   for (const { namespace } of clusters) await remove(lab, namespace);
-  const parts = [`${WRITES} writes`, `${2 * LISTS} lists`, ...(hasNode ? [`Scheduling ${PODS} pods`] : [])];
-  return parts.map((what, part) => {
-    const [tuned, untuned] = times.map((rounds) => median(rounds.map((round) => round[part])));
-    const title = `${what} with ${hasNode ? 'a' : 'no'} node, against a cluster without the tuning`;
-    return ratio(title, tuned * 1000, untuned * 1000, 'ms', 1);
-  });
+  return results;
 }
 
 export const load = () => inLab(async (lab) => [...(await compare(lab, true)), ...(await compare(lab, false))]);
