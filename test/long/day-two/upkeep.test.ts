@@ -83,9 +83,13 @@ describeWithLab('the upkeep of a single-replica cluster', () => {
       { sizing: { class: 'Medium', requests, apiServerAutoscaling: { maxReplicas: 2 } } },
       { SizeApplied: 'True' },
     );
-    const requestsOf = async (app: string) => (await cluster.pods(app))[0].spec.containers[0].resources.requests;
-    expect(await requestsOf('etcd')).toEqual({ cpu: '500m', memory: '1Gi' });
-    expect(await requestsOf('kube-apiserver')).toEqual({ cpu: '1', memory: '5Gi' });
+    // A rollout is complete while the pod that it replaced is still draining.
+    const requestsOf = async (app: string) =>
+      (await cluster.pods(app))
+        .filter(({ metadata }) => !metadata.deletionTimestamp)
+        .map(({ spec }) => spec.containers[0].resources.requests);
+    expect(await requestsOf('etcd')).toEqual([{ cpu: '500m', memory: '1Gi' }]);
+    expect(await requestsOf('kube-apiserver')).toEqual([{ cpu: '1', memory: '5Gi' }]);
 
     // The lab has no metrics API. The real autoscaler still enforces its bounds, and the operator must not fight it.
     const kubectl = (...args: string[]) => lab.kubectl([...args, '-n', cluster.namespace]);
