@@ -146,6 +146,9 @@ describeWithLab('the settings of a production cluster', () => {
   });
 
   step('every published listener refuses TLS 1.2', async () => {
+    // Ignition starts with the first pool.
+    worker = await (await applyPool(cluster)).startWorker();
+    await cluster.waitUntilSettled();
     const handshake = async (service: string, maxVersion: 'TLSv1.2' | 'TLSv1.3') => {
       const port = await lab.kubectl([
         'get',
@@ -179,7 +182,6 @@ describeWithLab('the settings of a production cluster', () => {
 
   step("Prometheus scrapes it, sees the gate everywhere, and answers each of the dashboard's queries", async () => {
     prometheus = await startPrometheus(cluster);
-    worker = await (await applyPool(cluster)).startWorker();
     const jobsOf = async (query: string) => (await prometheus.query(query)).map(({ metric }) => metric.job).sort();
     const kubernetes = ['hosted-kube-apiserver', 'hosted-kube-controller-manager', 'hosted-kube-scheduler'];
     await cluster.waitFor('every target', async () => (await jobsOf('up{cluster="settings"} == 1')).length === 4);
