@@ -89,11 +89,16 @@ export function etcdSpace(connect = connectToMember): Feature {
     start({ signal, current, onPass, requeue }) {
       const checks = controller({ name: 'etcd-space', signal, reconcile, maxBackoffMs: CHECK_MS });
       onPass(() => checks.requeue(undefined, seen ? CHECK_MS : 0));
+      const startedAt = performance.now();
 
       async function reconcile(): Promise<void> {
         const cp = current();
         if (!cp?.components.get(ETCD)?.available || cp.spec.hibernate) return;
         const members = await measure(cp, connect);
+        // A network plugin takes a moment to admit a new pod to etcd. Until then, the stored answer stands.
+        const isNew = !seen && performance.now() - startedAt < CHECK_MS;
+        if (members.length === 0 && isNew && findCondition(cp.hcp, HAS_SPACE))
+          return checks.requeue(undefined, RETRY_MS);
         const before = seen;
         seen = spaceCondition(cp, members);
         if (seen.reason !== before?.reason || seen.message !== before.message) requeue();

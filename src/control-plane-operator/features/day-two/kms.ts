@@ -6,8 +6,8 @@ import {
   type KmsPlugin,
 } from '../../../../lib/platforms/kms-plugins';
 import { verbatim } from '../../../../lib/util/verbatim';
-import { ConfigMap, Secret, condition, hashOf, ignoreStatus, unknownCondition } from '../../../runtime';
-import type { Container, Manifest, Volume, VolumeMount } from '../../../runtime';
+import { ConfigMap, Secret, condition, findCondition, hashOf, ignoreStatus, unknownCondition } from '../../../runtime';
+import type { Condition, Container, Manifest, Volume, VolumeMount } from '../../../runtime';
 import { encryptionKeysIn, pluginName, socketFolder } from '../../core/encryption';
 import { ENCRYPTION_KEYS, KMS_TOKEN } from '../../core/names';
 import { API_SERVER, Waiting, importedName, toEnv, type ControlPlane, type Feature } from '../../framework';
@@ -15,6 +15,11 @@ import { KMS_CHECK, Probe } from '../../framework/probe';
 import { keepKmsToken } from './kms-token';
 
 const AVAILABLE = 'KMSAvailable';
+const NO_ANSWER = unknownCondition(
+  AVAILABLE,
+  'NoAnswer',
+  'No API server has answered. A new one starts only if its KMS works.',
+);
 
 /** Those that the stored keys need. The declared one has its declared image and identity. */
 export function pluginsInUse({ spec, secrets }: ControlPlane): KmsPlugin[] {
@@ -71,6 +76,12 @@ function objectsOf(cp: ControlPlane, plugins: readonly KmsPlugin[]): Manifest[] 
   return [...[...originals].map((original) => credentialsCopy(cp, original)), ...exchanges];
 }
 
+function verdict(error: string | undefined): Condition {
+  if (!error) return condition(AVAILABLE, true);
+  const message = `The KMS does not work, so writes of Secrets will fail and no new API server can start: ${error}`;
+  return condition(AVAILABLE, false, 'PluginUnhealthy', message);
+}
+
 /** Runs a plugin beside each API server for every KMS key in use. `encryption-key.ts` moves between keys. */
 export function kms(): Feature {
   let probe: Probe | undefined;
@@ -94,19 +105,11 @@ export function kms(): Feature {
     reconcile(cp) {
       if (pluginsInUse(cp).length === 0 || cp.spec.hibernate) return cp.removeCondition(AVAILABLE);
       probe ??= startProbe?.();
-      const { error } = probe?.result ?? {};
-      if (!probe?.result || !cp.components.get(API_SERVER)?.available)
-        return cp.setCondition(
-          unknownCondition(
-            AVAILABLE,
-            'NoAnswer',
-            'No API server has answered. A new one starts only if its KMS works.',
-          ),
-        );
-      if (!error) return cp.setCondition(condition(AVAILABLE, true));
-      const message = `The KMS does not work, so writes of Secrets will fail and no new API server can start: ${error}`;
-      cp.setCondition(condition(AVAILABLE, false, 'PluginUnhealthy', message));
-      throw new Error(message);
+      // After a restart of this operator, the stored answer stands until the probe has its own.
+      const known = probe?.result ? verdict(probe.result.error) : findCondition(cp.hcp, AVAILABLE);
+      const update = known && cp.components.get(API_SERVER)?.available ? known : NO_ANSWER;
+      cp.setCondition(update);
+      if (update.status === 'False') throw new Error(update.message);
     },
 
     start: (operator) => keepKmsToken(operator, (cp) => pluginsInUse(cp).some(({ usesToken }) => usesToken)),
