@@ -17,7 +17,9 @@ export async function startVault(lab: Lab, keys: string[]) {
   const { port } = await lab.forward(ADDRESSES.node, 8200);
   const send = async (path: string, body?: object, token = '') => {
     const request = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers: { 'x-vault-token': token } };
-    const response = await fetch(`http://127.0.0.1:${port}/v1/${path}`, request);
+    // Node.js 20's first fetch never settles if its connection is closed at once, as it is before Vault listens.
+    const signal = AbortSignal.timeout(10_000);
+    const response = await fetch(`http://127.0.0.1:${port}/v1/${path}`, { ...request, signal });
     const text = await response.text();
     if (!response.ok) throw new Error(`${path}: ${text}`);
     return JSON.parse(text || '{}');
