@@ -17,6 +17,11 @@ export const POD_NAME = { name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 
 /** Says what a member with an empty volume does. */
 const BOOTSTRAP = 'etcd-bootstrap';
 const HEALTH_PORT = 2381;
+/**
+ * A cluster grows by two learners. The limit must outlast that: a member that restarts checks the additions in its log
+ * again, and panics if it refuses one. It is a variable because etcd before 3.6 would refuse the flag.
+ */
+const MAX_LEARNERS = { name: 'ETCD_MAX_LEARNERS', value: '2' };
 
 /** Those that the spec asks for. */
 export function wantedMembers({ highlyAvailable }: ControlPlane): string[] {
@@ -99,7 +104,7 @@ const component: Component = {
           image: componentImage(cp.spec, 'etcd'),
           command: ['etcd'],
           args,
-          env: [POD_NAME],
+          env: cp.highlyAvailable ? [POD_NAME, MAX_LEARNERS] : [POD_NAME],
           envFrom: [{ configMapRef: { name: BOOTSTRAP } }],
           ports: [
             { name: 'client', containerPort: 2379 },

@@ -57,8 +57,6 @@ export function etcdGrowth(connect = connectToMember): Feature {
       else if (growth && reached) await cp.updateRecord({ growth: reached === 'Grown' ? undefined : reached });
     },
 
-    flags: (component, cp) => (component === ETCD && isGrowing(cp) ? { 'max-learners': 2 } : {}),
-
     adjust({ metadata, spec }, cp) {
       if (metadata.name !== ETCD || !isGrowing(cp)) return;
       metadata.annotations = { ...metadata.annotations, [VOTERS_ANNOTATION]: '1' };

@@ -40,6 +40,15 @@ test('every flag that the operator sets is refused as an extra argument', async 
   }
 });
 
+test('etcd allows two learners while it grows, and afterwards, when it replays its log', async () => {
+  const plane = await new InMemoryControlPlane().makeKeys();
+  for (const growth of ['Alone', 'Joining', undefined] as const) {
+    await plane.describe().updateRecord({ growth });
+    expect(plane.describe().record().growth).toBe(growth);
+    expect(podOf(plane, 'etcd').containers[0].env).toContainEqual({ name: 'ETCD_MAX_LEARNERS', value: '2' });
+  }
+});
+
 test('the kubelet expands no variable in an extra argument', async () => {
   const plane = await new InMemoryControlPlane({
     configuration: { extraArgs: { etcd: { 'log-outputs': '$(POD_NAME)' } } },

@@ -100,6 +100,8 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.name
+            - name: ETCD_MAX_LEARNERS
+              value: '2'
           envFrom:
             - configMapRef:
                 name: etcd-bootstrap
